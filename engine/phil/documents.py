@@ -1,0 +1,95 @@
+"""What a document is, and the checks that every record passes on its way in."""
+
+from collections.abc import Iterator, Mapping
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import msgspec
+
+from phil.errors import InputError
+
+MAX_ID_BYTES = 2_000  # Postgres cannot index a key much longer
+MAX_DOCUMENT_BYTES = 64 * 2**20
+MAX_NESTING = 64
+
+_OWN_KEYS = frozenset(("id", "title", "text"))
+
+
+class Document(NamedTuple):
+    """A checked record."""
+
+    id: str
+    title: str
+    text: str  # everything searched besides the title: the text, then the fields' values
+    body: bytes  # the whole record as JSON, which is what is stored and given back
+
+
+def to_document(record: Mapping[str, Any] | Document) -> Document:
+    """Check a record, or raise an `InputError` that says what is wrong with it."""
+    if isinstance(record, Document):
+        return record
+    if not isinstance(record, dict | Mapping):
+        raise InputError(f"a document must be an object with an id, not {type(record).__name__}")
+    fields = dict(record)
+    key = to_id(fields.pop("id" if "id" in fields else "_id", None))
+    stored = {"id": key, **fields}
+    title, text = _searched(fields.get("title")), _searched(fields.get("text"))
+    if not fields.keys() <= _OWN_KEYS:
+        text += "\n" + _searched([fields[name] for name in fields if name not in _OWN_KEYS])
+    try:
+        body = _encode(stored)
+    except UnicodeError:
+        raise InputError("it holds half of a Unicode surrogate pair; remove that") from None
+    except TypeError as error:
+        raise InputError(f"it cannot be stored as JSON: {error}") from None
+    if len(body) > MAX_DOCUMENT_BYTES:
+        raise InputError(f"it is larger than {MAX_DOCUMENT_BYTES >> 20} MiB; split it up")
+    return Document(key, title, text, body)
+
+
+def to_id(value: object) -> str:
+    """Return an id as the string that it is stored as."""
+    if isinstance(value, str) and value:
+        if "\0" in value:
+            raise InputError("its id holds a NUL character; remove that")
+        if len(value.encode(errors="replace")) > MAX_ID_BYTES:
+            raise InputError(f"its id is longer than {MAX_ID_BYTES:,} bytes; use a shorter one")
+        return value
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        return str(value)
+    if value is None or value == "":
+        raise InputError('it has no "id"; give every document one')
+    raise InputError(f"its id must be a string or a whole number, not {value!r:.40}")
+
+
+def from_body(body: bytes | str) -> dict[str, Any]:
+    """Return the record that a stored body holds."""
+    record: dict[str, Any] = msgspec.json.decode(body)
+    return record
+
+
+def _searched(value: object) -> str:
+    return value if isinstance(value, str) else "\n".join(_leaves(value, MAX_NESTING))
+
+
+def _leaves(value: object, depth: int) -> Iterator[str]:
+    if depth < 0:
+        raise InputError(f"its fields nest more than {MAX_NESTING} deep; flatten them")
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, Mapping | list | tuple):
+        for inner in value.values() if isinstance(value, Mapping) else value:
+            yield from _leaves(inner, depth - 1)
+    elif value is not None and not isinstance(value, bool) and value == value:  # not NaN
+        yield str(value)
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "tolist"):  # NumPy's numbers and arrays
+        return value.tolist()
+    if isinstance(value, Mapping):
+        return dict(value)
+    raise TypeError(f"a field is a {type(value).__name__}")
+
+
+_encode = msgspec.json.Encoder(enc_hook=_plain).encode
