@@ -1,0 +1,14 @@
+"""Reads documents, queries and judgements from files, folders and standard input."""
+
+from phil.readers.judgements import read_judgements
+from phil.readers.paths import read_documents
+from phil.readers.queries import Query, Request, read_queries, read_requests
+
+__all__ = [
+    "Query",
+    "Request",
+    "read_documents",
+    "read_judgements",
+    "read_queries",
+    "read_requests",
+]

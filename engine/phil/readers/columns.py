@@ -1,0 +1,106 @@
+"""Decides which of a record's columns are its id, title and text."""
+
+import json
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from phil.errors import InputError
+
+Record = dict[str, Any]
+
+_LISTED_COLUMNS = 30
+
+
+class Columns(NamedTuple):
+    """The columns that the user named; the usual names stand in for the others."""
+
+    id: str | None = None
+    title: str | None = None
+    texts: tuple[str, ...] = ()
+
+    @property
+    def named(self) -> list[str]:
+        return [name for name in (self.id, self.title, *self.texts) if name]
+
+    def find_id(self, names: Collection[str]) -> str | None:
+        return find(self.id, names) if self.id else find("id", names) or find("_id", names)
+
+    def require_id(self, names: Collection[str]) -> str:
+        if key := self.find_id(names):
+            return key
+        raise InputError(
+            f'it has no "{self.id or "id"}" column (its columns: {listed(names)}); '
+            "name the one that holds the id with --id-field"
+        )
+
+    def missing(self, names: Collection[str]) -> list[str]:
+        return [name for name in self.named if not find(name, names)]
+
+    def require_named(self, names: Collection[str]) -> None:
+        if missing := self.missing(names):
+            raise InputError(
+                f"it has no {listed(missing)} column (its columns: {listed(names)}); "
+                "check --id-field, --title-field and --text-field"
+            )
+
+    def rename(self, record: Record) -> Record:
+        """Return the record with its id, title and text under those names."""
+        roles, fields = _plan(self, tuple(record))
+        renamed = {
+            role: record[keys[0]] if len(keys) == 1 else _joined(record[key] for key in keys)
+            for role, keys in roles.items()
+        }
+        for key, name in fields.items():
+            renamed[name] = record[key]
+        return renamed
+
+
+def find(wanted: str, names: Collection[str]) -> str | None:
+    """Return the wanted name, or else one that differs only in letter case and outer spaces."""
+    if wanted in names:
+        return wanted
+    folded = wanted.strip().casefold()
+    return next((name for name in names if name.strip().casefold() == folded), None)
+
+
+def unused(name: str, taken: Collection[str]) -> str:
+    """Return the name, numbered if it is taken."""
+    candidate, number = name, 1
+    while candidate in taken:
+        number += 1
+        candidate = f"{name}_{number}"
+    return candidate
+
+
+def listed(names: Collection[str]) -> str:
+    shown = ", ".join(f'"{name:.60}"' for name in list(names)[:_LISTED_COLUMNS])
+    return shown + ", …" if len(names) > _LISTED_COLUMNS else shown or "none"
+
+
+@lru_cache(maxsize=256)  # most records of a file have the same keys
+def _plan(columns: Columns, keys: tuple[str, ...]) -> tuple[dict[str, list[str]], dict[str, str]]:
+    """Return the keys that fill each role, and the field that each other key becomes."""
+    roles = {"id": [columns.require_id(keys)]}
+    wanted = {"title": [columns.title or "title"], "text": columns.texts or ["text"]}
+    for role, names in wanted.items():
+        if found := [key for name in names if (key := find(name, keys))]:
+            roles[role] = found
+    used = {key for found in roles.values() for key in found}
+    fields = {
+        key: unused(f"original_{key}", keys) if key in ("id", "title", "text") else key
+        for key in keys
+        if key not in used
+    }
+    return roles, fields
+
+
+def _joined(values: Iterable[Any]) -> str:
+    present = (value for value in values if value not in (None, ""))
+    return "\n\n".join(map(_as_text, present))
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return "\n".join(value)
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

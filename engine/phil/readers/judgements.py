@@ -1,0 +1,39 @@
+"""Relevance judgements in BEIR's layout."""
+
+import re
+from contextlib import suppress
+
+from phil.errors import InputError
+from phil.readers.columns import find
+from phil.readers.source import AnyPath, Source
+from phil.readers.tables import DELIMITERS, Layout, read_rows
+
+_COLUMNS = ["query-id", "corpus-id", "score"]
+
+
+def read_judgements(path: AnyPath) -> dict[str, dict[str, int]]:
+    """Return each query's judged documents and their scores, from a `qrels.tsv`."""
+    judgements: dict[str, dict[str, int]] = {}
+    header = _COLUMNS
+    with Source(path) as source:
+        delimiter = next((mark for mark in "\t" + DELIMITERS if mark in source.head()), " ")
+        for line, row in read_rows(source, Layout(delimiter, spaced=True)):
+            cells = [cell.strip() for cell in row]
+            if all(find(name, cells) for name in _COLUMNS):
+                header = [cell.casefold() for cell in cells]
+            elif judgements or re.search(r"\d", "".join(cells)):  # else a header in other words
+                with source.blame(line):
+                    query, document, score = _judgement(header, cells)
+                judgements.setdefault(query, {})[document] = score
+    return judgements
+
+
+def _judgement(header: list[str], cells: list[str]) -> tuple[str, str, int]:
+    named = dict(zip(header, cells, strict=False))
+    query, document, score = (named.get(name) for name in _COLUMNS)
+    if len(cells) > len(header) or not (query and document and score):
+        raise InputError("it is not a judgement; write query-id, corpus-id and score between tabs")
+    with suppress(ValueError):
+        if (number := float(score)).is_integer():
+            return query, document, int(number)
+    raise InputError(f'its score is "{score:.40}"; give a whole number')
