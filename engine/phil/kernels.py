@@ -1,0 +1,97 @@
+"""How kernels are compiled, and the threads that run them.
+
+Kernels are serial and release the GIL, so any thread may call them at any time. Numba's cache does
+not notice a change in another file, so kernels that call each other share a file.
+"""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.typed import List
+
+from phil.errors import InputError
+
+F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
+R = TypeVar("R")
+
+_OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INLINED = {"no_cpython_wrapper": True, "forceinline": True, "_nrt": False}
+
+
+def _compile(function: F, **options: object) -> F:
+    dispatcher = numba.njit(function, **_OPTIONS, **options)
+    with suppress(RuntimeError):  # nowhere to write, so each process compiles for itself
+        dispatcher.enable_caching()
+    return cast(F, dispatcher)
+
+
+def kernel(function: F) -> F:
+    """Compile a function of arrays."""
+    return _compile(function)
+
+
+def guarded(function: F) -> F:
+    """Compile a function that follows offsets from a derived file, which may be damaged."""
+    return _compile(function, boundscheck=True)
+
+
+def helper(function: F) -> F:
+    """Compile a function that only kernels call. It makes no array, so counts no references."""
+    return cast(F, numba.njit(function, **_OPTIONS, **_INLINED))
+
+
+def guarded_helper(function: F) -> F:
+    return cast(F, numba.njit(function, **_OPTIONS, **_INLINED, boundscheck=True))
+
+
+def listed(items: Sequence[T]) -> Sequence[T]:
+    """Return one or more items as a list that kernels take at no cost."""
+    result = _list_of(items[0])
+    for item in items[1:]:
+        _append(result, item)
+    return result
+
+
+# The typed list's own methods are not cached, so each process would compile them again.
+@kernel
+def _list_of(item: T) -> list[T]:
+    items: list[T] = List()
+    items.append(item)
+    return items
+
+
+@kernel
+def _append(items: list[T], item: T) -> None:
+    items.append(item)
+
+
+def thread_count() -> int:
+    """Return `PHIL_THREADS`, or else the number of cores that this process may use."""
+    setting = os.environ.get("PHIL_THREADS")
+    if not setting:
+        return int(numba.config.NUMBA_DEFAULT_NUM_THREADS)
+    if not setting.isdecimal() or int(setting) < 1:
+        raise InputError(f"PHIL_THREADS must be a whole number from 1 up, not {setting!r}")
+    return int(setting)
+
+
+def in_parallel(work: Callable[[T], R], shards: Iterable[T]) -> Iterator[R]:
+    """Yield the result for each shard in order, running only a few shards ahead."""
+    threads = thread_count()
+    if threads == 1:
+        yield from map(work, shards)
+        return
+    with ThreadPoolExecutor(threads) as pool:
+        running: deque[Future[R]] = deque()
+        for shard in shards:
+            running.append(pool.submit(work, shard))
+            if len(running) > threads + 1:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
