@@ -1,0 +1,1 @@
+"""The noisy-or network: mathematics on arrays, with no SQL, files or printing."""
