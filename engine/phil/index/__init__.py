@@ -1,0 +1,1 @@
+"""What is derived from the store for searching: postings, concept vectors and FAISS."""

@@ -1,0 +1,379 @@
+"""The inverted index, and BM25 over any number of segments.
+
+A segment's table maps a term's key to its postings. A posting holds a document, the term's count
+there and the document's length, so scores use the whole collection's statistics of the moment and
+do not depend on how it is split into segments. A document's id is one more term.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from phil.arrays import Bytes, Flags, Floats, Ints, Keys
+from phil.kernels import guarded, guarded_helper, kernel
+from phil.text.analyzer import STOP_KEYS
+
+K1, B = 1.6, 0.65  # near the middle of a broad optimum on the retrieval sets
+_WINDOW = 8192  # documents scored at a time, so that their sums stay in the fastest cache
+_LEAST_SCORE = np.float32(1e-30)
+_COUNT_BITS = 12  # a posting's count and length are in halves, and share 32 bits
+_MAX_COUNT, _MAX_LENGTH = 2**_COUNT_BITS - 1, 2 ** (32 - _COUNT_BITS) - 1
+
+
+class Postings(NamedTuple):
+    """What these kernels need of one segment."""
+
+    base: int  # the position of its first document in the collection
+    table: Keys  # a row for each slot: the key, then its postings' start << 32 | their number
+    entries: Ints  # the postings: document << 32 | length << 12 | count
+    id_keys: Keys  # also breaks ties, so that equal documents come in no telling order
+    ids: Bytes
+    id_starts: Ints
+    alive: Flags
+    lost: Ints  # uint32; each slot's postings of deleted documents, or empty if there are none
+
+
+class _Terms(NamedTuple):
+    """A query's distinct terms, weightiest first."""
+
+    keys: Keys
+    weights: Floats
+    bounds: Floats  # the most that the terms from each one onwards can add
+    firsts: Ints  # where each term's postings in the window start
+    cursors: Ints
+    stops: Ints
+
+
+class _Heap(NamedTuple):
+    """The best documents so far, with the worst of them on top."""
+
+    scores: Floats
+    ties: Keys
+    positions: Ints
+
+
+@kernel
+def invert(
+    starts: Ints, terms: Ints, counts: Floats, term_keys: Keys, id_keys: Keys
+) -> tuple[Keys, Ints, Floats]:
+    """Return the table, the entries and each document's length, from rows of term counts."""
+    ends = np.zeros(len(term_keys), np.int64)
+    for term in terms:
+        ends[term] += 1
+    slots = 8
+    while slots < 1.4 * (len(term_keys) + len(id_keys)):
+        slots *= 2
+    table = np.zeros((slots, 2), np.uint64)
+    entries = np.empty(len(terms) + len(id_keys), np.int64)
+    lengths = np.zeros(len(id_keys), np.float32)
+    size = 0
+    for term, key in enumerate(term_keys):
+        slot, count = _slot(table, key), ends[term]
+        table[slot, 0], table[slot, 1], ends[term] = key, size << 32 | count, size
+        size += count
+    for document, key in enumerate(id_keys):
+        for entry in range(starts[document], starts[document + 1]):
+            lengths[document] += counts[entry] * (term_keys[terms[entry]] >= STOP_KEYS)
+        length = min(int(2 * lengths[document]), _MAX_LENGTH) << _COUNT_BITS
+        for entry in range(starts[document], starts[document + 1]):
+            count = min(int(2 * counts[entry]), _MAX_COUNT)
+            entries[ends[terms[entry]]] = document << 32 | length | count
+            ends[terms[entry]] += 1
+        slot, at = _slot(table, key), size + document
+        table[slot, 0], table[slot, 1] = key, at << 32 | 1
+        entries[at] = document << 32 | _MAX_COUNT
+    return table, entries, lengths
+
+
+@guarded
+def slots_of(table: Keys, keys: Keys) -> Ints:
+    slots = np.empty(len(keys), np.int64)
+    for place, key in enumerate(keys):
+        slots[place] = _slot(table, key)
+    return slots
+
+
+@guarded
+def idf_of(segments: Sequence[Postings], documents: int, keys: Keys) -> Floats:
+    """Return each term's inverse document frequency, which is 0 if no document has it."""
+    idf = np.zeros(len(keys), np.float32)
+    for segment in segments:
+        for place, key in enumerate(keys):
+            idf[place] += _frequency(segment, key)
+    for place, frequency in enumerate(idf):
+        idf[place] = np.log(np.float32((documents + 1) / (frequency + 0.5))) if frequency else 0
+    return idf
+
+
+@guarded
+def best_documents(
+    segments: Sequence[Postings], documents: int, mean_length: float,
+    keys: Keys, starts: Ints, k: int,
+) -> tuple[Ints, Floats, Bytes]:  # fmt: skip
+    """Return each query's `k` best positions (padded with -1), their scores, and their ids.
+
+    Each id ends in NUL, and each query's ids in the byte 255.
+    """
+    queries, idf = len(starts) - 1, idf_of(segments, documents, keys)
+    positions, scores = np.full((queries, k), -1, np.int64), np.zeros((queries, k), np.float32)
+    terms, ties = _room_for(starts), np.empty(k, np.uint64)
+    sums = np.zeros(_WINDOW, np.float32)
+    for query in range(queries):
+        count = _weigh(keys, idf, starts[query], starts[query + 1], terms)
+        heap, size = _Heap(scores[query], ties, positions[query]), 0
+        for segment in segments:
+            size = _search(segment, mean_length, terms, count, sums, heap, size)
+        for last in range(size - 1, 0, -1):
+            score, tie, position = heap.scores[last], ties[last], heap.positions[last]
+            _put(heap, last, heap.scores[0], ties[0], heap.positions[0])
+            _sink(heap, last, score, tie, position)
+    return positions, scores, ids_of(segments, positions)
+
+
+@guarded
+def ids_of(segments: Sequence[Postings], positions: Ints) -> Bytes:
+    """Return the ids of rows of positions, laid out as for `best_documents`."""
+    flat, width = positions.ravel(), positions.shape[1]
+    starts, places = np.zeros(len(flat), np.int64), np.zeros(len(flat), np.int64)
+    for segment in segments:
+        for hit, position in enumerate(flat):
+            document = position - segment.base
+            if 0 <= document < len(segment.alive):
+                starts[hit] = segment.id_starts[document]
+                places[hit] = segment.id_starts[document + 1] - starts[hit]
+    size = 0
+    for hit, length in enumerate(places):
+        places[hit] = size + hit // width
+        size += length
+    text = np.full(size + len(positions), 255, np.uint8)
+    for segment in segments:
+        for hit, position in enumerate(flat):
+            document = position - segment.base
+            if 0 <= document < len(segment.alive):
+                for byte in range(segment.id_starts[document + 1] - starts[hit]):
+                    text[places[hit] + byte] = segment.ids[starts[hit] + byte]
+    return text
+
+
+@guarded
+def score_documents(
+    segments: Sequence[Postings], mean_length: float, keys: Keys, idf: Floats, positions: Ints
+) -> tuple[Floats, Floats]:
+    """Return the documents' BM25 scores for some terms, and the share of their idf each holds."""
+    scores, held = np.zeros(len(positions)), np.zeros(len(positions))
+    total = 0.0
+    for term, key in enumerate(keys):
+        total += idf[term]
+        for segment in segments:
+            start, stop = _span(segment, key)
+            for place, position in enumerate(positions):
+                document = position - segment.base
+                at = _seek(segment.entries, start, stop, document)
+                if at < stop and segment.entries[at] >> 32 == document:
+                    scores[place] += idf[term] * _saturation(segment.entries[at], mean_length)
+                    held[place] += idf[term]
+    for place in range(len(held)):
+        held[place] /= total or 1.0
+    return scores, held
+
+
+@guarded
+def count_matches(segments: Sequence[Postings], keys: Keys) -> int:
+    """Return the number of documents that have any of the terms."""
+    total = 0
+    for segment in segments:
+        seen = np.zeros(len(segment.alive), np.bool_)
+        for key in keys:
+            start, stop = _span(segment, key)
+            for at in range(start, stop):
+                document = segment.entries[at] >> 32
+                total += segment.alive[document] and not seen[document]
+                seen[document] = True
+    return total
+
+
+@guarded_helper
+def _slot(table: Keys, key: int) -> int:
+    """Return the key's slot, or the empty slot where it belongs."""
+    slot = np.int64(np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(33))
+    for _ in range(len(table)):
+        slot &= len(table) - 1
+        if table[slot, 0] == key or table[slot, 0] == 0:
+            break
+        slot += 1
+    return int(slot)
+
+
+@guarded_helper
+def _span(segment: Postings, key: int) -> tuple[int, int]:
+    packed = np.int64(segment.table[_slot(segment.table, key), 1])
+    return int(packed >> 32), int((packed >> 32) + (packed & 0xFFFFFFFF))
+
+
+@guarded_helper
+def _frequency(segment: Postings, key: int) -> int:
+    slot = _slot(segment.table, key)
+    listed = np.int64(segment.table[slot, 1]) & 0xFFFFFFFF
+    return int(listed - segment.lost[slot] if len(segment.lost) else listed)
+
+
+@guarded_helper
+def _seek(entries: Ints, start: int, stop: int, document: int) -> int:
+    """Return the first posting in a span whose document is not below this one."""
+    size = stop - start
+    while size > 1:
+        half = size >> 1
+        start += half * (entries[start + half - 1] < document << 32)
+        size -= half
+    return start + int(size == 1 and entries[start] < document << 32)
+
+
+@guarded_helper
+def _saturation(entry: int, mean_length: float) -> np.float32:
+    count, length = np.float32(entry & _MAX_COUNT), np.float32(entry >> _COUNT_BITS & _MAX_LENGTH)
+    return count / (
+        count + np.float32(2 * K1 * (1 - B)) + np.float32(K1 * B / mean_length) * length
+    )
+
+
+@kernel
+def _room_for(starts: Ints) -> _Terms:
+    most = 0
+    for query in range(len(starts) - 1):
+        most = max(most, starts[query + 1] - starts[query])
+    weights, places = np.empty((2, most + 1), np.float32), np.empty((3, most), np.int64)
+    return _Terms(
+        np.empty(most, np.uint64), weights[0], weights[1], places[0], places[1], places[2]
+    )
+
+
+@guarded_helper
+def _weigh(keys: Keys, idf: Floats, start: int, stop: int, terms: _Terms) -> int:
+    """Fill in the terms of one query, whose last key is the whole query read as an id."""
+    has_content = False
+    for at in range(start, stop - 1):
+        has_content |= keys[at] >= STOP_KEYS
+    count, total = 0, np.float32(1)
+    for at in range(start, stop):
+        if not idf[at] or (has_content and keys[at] < STOP_KEYS):
+            continue
+        weight = idf[at] if at < stop - 1 else 2 * total  # an id outweighs all the words
+        total += weight
+        place = 0
+        while place < count and terms.keys[place] != keys[at]:
+            place += 1
+        if place < count:
+            weight += terms.weights[place]
+        count = max(count, place + 1)
+        while place and terms.weights[place - 1] < weight:
+            terms.keys[place], terms.weights[place] = (
+                terms.keys[place - 1],
+                terms.weights[place - 1],
+            )
+            place -= 1
+        terms.keys[place], terms.weights[place] = keys[at], weight
+    terms.bounds[count] = 0
+    for term in range(count - 1, -1, -1):
+        terms.bounds[term] = terms.bounds[term + 1] + terms.weights[term]
+    return count
+
+
+@guarded_helper
+def _search(
+    segment: Postings, mean_length: float, terms: _Terms, count: int,
+    sums: Floats, heap: _Heap, size: int,
+) -> int:  # fmt: skip
+    """MaxScore, a window at a time: terms too light to make a hit only add to others' documents."""
+    entries, (_, weights, bounds, firsts, cursors, stops) = segment.entries, terms
+    for term in range(count):
+        cursors[term], stops[term] = _span(segment, terms.keys[term])
+    floor = heap.scores[0] if size == len(heap.scores) else _LEAST_SCORE
+    essential = count
+    while True:
+        while essential and bounds[essential - 1] < floor:
+            essential -= 1
+        first = len(segment.alive)
+        for term in range(essential):
+            if cursors[term] < stops[term]:
+                first = min(first, entries[cursors[term]] >> 32)
+        if first == len(segment.alive):
+            return size
+        for term in range(count):
+            at = firsts[term] = _skip(entries, cursors[term], stops[term], first)
+            ahead, opens = entries[at : stops[term]], term < essential
+            cursors[term] = at + _add(ahead, first, weights[term], mean_length, sums, opens)
+        for term in range(essential):
+            for entry in entries[firsts[term] : cursors[term]]:
+                document, place = entry >> 32, (entry >> 32) & (_WINDOW - 1)
+                score, sums[place] = sums[place], 0
+                if score >= floor and (not len(segment.lost) or segment.alive[document]):
+                    tie, position = segment.id_keys[document], segment.base + document
+                    size = _offer(heap, size, score, tie, position)
+                    floor = heap.scores[0] if size == len(heap.scores) else floor
+
+
+@guarded_helper
+def _skip(entries: Ints, at: int, stop: int, document: int) -> int:
+    """Do as `_seek`, quickly when the posting is near."""
+    if at + 16 < stop and entries[at + 16] < document << 32:
+        return _seek(entries, at, stop, document)
+    while at < stop and entries[at] < document << 32:
+        at += 1
+    return at
+
+
+@guarded_helper
+def _add(
+    entries: Ints, first: int, weight: float, mean_length: float, sums: Floats, opens: bool
+) -> int:
+    """Add a term's postings in the window to the sums, and return how many there were."""
+    end, passed = (first + _WINDOW) << 32, 0
+    for entry in entries:
+        if entry >= end:
+            break
+        place = (entry >> 32) & (_WINDOW - 1)
+        if opens or sums[place]:
+            sums[place] += weight * _saturation(entry, mean_length)
+        passed += 1
+    return passed
+
+
+@guarded_helper
+def _offer(heap: _Heap, size: int, score: float, tie: int, position: int) -> int:
+    if size == len(heap.scores):
+        if _is_worse(heap, 0, score, tie):
+            _sink(heap, size, score, tie, position)
+        return size
+    place = size
+    while place and not _is_worse(heap, (place - 1) >> 1, score, tie):
+        parent = (place - 1) >> 1
+        _put(heap, place, heap.scores[parent], heap.ties[parent], heap.positions[parent])
+        place = parent
+    _put(heap, place, score, tie, position)
+    return size + 1
+
+
+@guarded_helper
+def _sink(heap: _Heap, size: int, score: float, tie: int, position: int) -> None:
+    """Put a document in place of the top one."""
+    place, child = 0, 1
+    while child < size:
+        if child + 1 < size:
+            child += _is_worse(heap, child + 1, heap.scores[child], heap.ties[child])
+        if not _is_worse(heap, child, score, tie):
+            break
+        _put(heap, place, heap.scores[child], heap.ties[child], heap.positions[child])
+        place, child = child, 2 * child + 1
+    _put(heap, place, score, tie, position)
+
+
+@guarded_helper
+def _is_worse(heap: _Heap, place: int, score: float, tie: int) -> bool:
+    held = heap.scores[place]
+    return bool((held < score) | ((held == score) & (heap.ties[place] < tie)))
+
+
+@guarded_helper
+def _put(heap: _Heap, place: int, score: float, tie: int, position: int) -> None:
+    heap.scores[place], heap.ties[place], heap.positions[place] = score, tie, position

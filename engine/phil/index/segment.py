@@ -1,0 +1,105 @@
+"""A segment: an immutable run of documents, with their tokens and postings."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from phil.arrays import Bytes, Flags, Floats, Ints, Keys, Rows, Strings, pack, places_in
+from phil.documents import Document
+from phil.index.postings import invert, slots_of
+from phil.text.analyzer import Analyzer, Tokens, id_keys_of, join_tokens
+from phil.text.bags import count_terms, number_keys
+
+
+class Batch(NamedTuple):
+    """Documents that are split into tokens but not yet inverted."""
+
+    numbers: Ints
+    ids: list[bytes]
+    bodies: list[bytes]
+    tokens: Tokens  # each document's title, then its text
+
+
+class Segment(NamedTuple):
+    numbers: Ints  # of the documents in the store, ascending
+    ids: Bytes  # each ends in NUL
+    id_starts: Ints
+    id_keys: Keys
+    bodies: Bytes  # a copy, so that an answer holds together whatever is written after it
+    body_starts: Ints
+    lexicon: Bytes
+    word_starts: Ints
+    word_keys: Keys
+    words: Ints
+    starts: Ints
+    table: Keys
+    entries: Ints
+    lengths: Floats
+
+    @property
+    def size(self) -> int:
+        return len(self.numbers)
+
+    @property
+    def tokens(self) -> Tokens:
+        return Tokens(self.lexicon, self.words, self.starts)
+
+    def body(self, document: int) -> bytes:
+        return Strings(self.bodies, self.body_starts).at(document)
+
+    def spelling(self, word: int) -> str:
+        return Strings(self.lexicon, self.word_starts).at(word)[:-1].decode()
+
+    def words_with(self, document: int, keys: Keys) -> list[str]:
+        """Return a document's distinct words that have any of some sorted keys."""
+        words = self.words[self.starts[2 * document] : self.starts[2 * document + 2]]
+        found = words[places_in(keys, self.word_keys[words]) < len(keys)]
+        return list(map(self.spelling, dict.fromkeys(found.tolist())))
+
+    def batch(self, chosen: Ints) -> Batch:
+        """Return some of the documents, ready to go into another segment."""
+        ids = [key[:-1] for key in Strings(self.ids, self.id_starts).take(chosen)]
+        bodies = Strings(self.bodies, self.body_starts).take(chosen)
+        return Batch(self.numbers[chosen], ids, bodies, self.tokens.take(texts_of(chosen)))
+
+    def lost_postings(self, alive: Flags) -> Ints:
+        """Return how many of each slot's postings are of deleted documents."""
+        if alive.all():
+            return np.zeros(0, np.uint32)
+        starts, words = self.tokens.select(texts_of(np.flatnonzero(~alive)))
+        slots = slots_of(self.table, self.word_keys[words]).astype(np.uint32)
+        held = Rows(*count_terms(slots, starts, len(self.table))).columns
+        return np.bincount(held, minlength=len(self.table)).astype(np.uint32)
+
+
+def texts_of(documents: Ints) -> Ints:
+    """Return the places of the documents' titles and texts among a segment's texts."""
+    return np.column_stack([2 * documents, 2 * documents + 1]).ravel()
+
+
+def analyze(analyzer: Analyzer, numbers: Sequence[int], documents: Sequence[Document]) -> Batch:
+    tokens = analyzer.split([text for each in documents for text in (each.title, each.text)])
+    ids, bodies = [each.id.encode() for each in documents], [each.body for each in documents]
+    return Batch(np.array(numbers, np.int64), ids, bodies, tokens)
+
+
+def build_segment(analyzer: Analyzer, batches: Sequence[Batch]) -> Segment:
+    batches = batches or [analyze(analyzer, [], [])]
+    ids = [key for batch in batches for key in batch.ids]
+    tokens = join_tokens([batch.tokens for batch in batches])
+    word_keys, id_keys = analyzer.keys(tokens.spellings()), id_keys_of(ids)
+    term_of_word, firsts = number_keys(word_keys)
+    bags = count_terms(term_of_word[tokens.words], tokens.starts, len(firsts))
+    return Segment(
+        np.concatenate([batch.numbers for batch in batches]),
+        *pack(ids, end=b"\0"),
+        id_keys,
+        *pack([body for batch in batches for body in batch.bodies]),
+        tokens.lexicon,
+        np.append(0, np.flatnonzero(tokens.lexicon == ord(" ")) + 1),
+        word_keys,
+        tokens.words,
+        tokens.starts,
+        *invert(*bags, word_keys[firsts], id_keys),
+    )

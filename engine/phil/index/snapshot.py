@@ -1,0 +1,138 @@
+"""A collection as it was at one revision. Searches read a snapshot and never the database."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from phil.arrays import Flags, Floats, Ints, Keys, Rows, offsets
+from phil.index.gathering import Texts, gather_rows, gather_texts, score_once
+from phil.index.model import Model
+from phil.index.postings import Postings, best_documents, count_matches, idf_of, ids_of
+from phil.index.segment import Segment, texts_of
+from phil.index.vectors import Vectors
+from phil.kernels import listed
+from phil.network.embedding import WIDTH
+from phil.network.inference import CANDIDATES
+from phil.text.analyzer import Analyzer, Tokens, join_tokens
+
+
+@dataclass(frozen=True)
+class Part:
+    """A segment, less the documents that were deleted after it was made."""
+
+    segment: Segment
+    alive: Flags
+    vectors: Vectors | None = None
+
+    @classmethod
+    def whole(cls, segment: Segment) -> "Part":
+        return cls(segment, np.ones(segment.size, np.bool_))
+
+    @cached_property
+    def size(self) -> int:
+        return int(np.count_nonzero(self.alive))
+
+    @cached_property
+    def length(self) -> float:
+        return float(self.segment.lengths.sum(dtype=np.float64, where=self.alive))
+
+    @cached_property
+    def lost(self) -> Ints:
+        return self.segment.lost_postings(self.alive)
+
+    def without(self, numbers: Sequence[int]) -> "Part":
+        if not len(numbers):
+            return self
+        return replace(self, alive=self.alive & ~np.isin(self.segment.numbers, numbers))
+
+
+class Snapshot:
+    """A document's position counts through the parts in order, deleted documents included."""
+
+    def __init__(self, analyzer: Analyzer, parts: Sequence[Part], model: Model | None) -> None:
+        self.analyzer, self.parts, self.model = analyzer, parts, model
+        self.documents = sum(part.size for part in parts)
+        self.mean_length = max(sum(part.length for part in parts) / max(self.documents, 1), 1.0)
+        self._bases = offsets(np.array([part.segment.size for part in parts]))
+        self._base_list: list[int] = self._bases.tolist()
+
+    def locate(self, position: int) -> tuple[Segment, int]:
+        part = bisect_right(self._base_list, position) - 1
+        return self.parts[part].segment, position - self._base_list[part]
+
+    def best_by_keyword(self, keys: Keys, starts: Ints, k: int) -> tuple[Ints, Floats, list[bytes]]:
+        """Return each query's best positions, their scores, and their ids, which each end in NUL."""
+        documents = self.documents
+        positions, scores, ids = best_documents(
+            self.postings, documents, self.mean_length, keys, starts, min(k, documents) or 1
+        )
+        return positions, scores, ids.tobytes().split(b"\xff")
+
+    def best_by_concept(self, query: Rows, dense: Floats, k: int) -> tuple[Ints, Floats]:
+        """Return the positions and cosines of the documents nearest to a vector, given both ways."""
+        if not len(query.columns):
+            return np.zeros(0, np.int64), np.zeros(0)
+        found, scored = [], []
+        for part, vectors, base in zip(self.parts, self._vectors, self._base_list, strict=False):
+            rows = vectors.shortlist(query, k * part.segment.size // max(part.size, 1) + 1)
+            found.append(rows + base)
+            scored.append(score_once(*vectors.concepts, part.alive, rows, dense))
+        cosines = np.concatenate(scored)
+        best = (-cosines).argsort(kind="stable")[: min(k, np.count_nonzero(cosines))]
+        return np.concatenate(found)[best], cosines[best]
+
+    def count(self, keys: Keys) -> int:
+        return count_matches(self.postings, keys)
+
+    def idf(self, keys: Keys) -> Floats:
+        return idf_of(self.postings, self.documents, keys)
+
+    def ids(self, positions: Ints) -> bytes:
+        return ids_of(self.postings, positions.reshape(1, -1)).tobytes()[:-1]
+
+    def texts(self, positions: Ints, query: Keys) -> tuple[Keys, Ints, Ints]:
+        return gather_texts(self._texts, self._bases, positions, query)
+
+    def concepts(self, positions: Ints) -> Rows:
+        return Rows(*gather_rows(self._concepts, self._bases, positions, WIDTH))
+
+    def beliefs(self, positions: Ints) -> Rows:
+        return Rows(*gather_rows(self._beliefs, self._bases, positions, CANDIDATES))
+
+    def sample(self, size: int) -> Tokens:
+        """Return the tokens of up to `size` documents, drawn by the keys of their ids."""
+        keys = np.concatenate([part.segment.id_keys[part.alive] for part in self.parts])
+        highest = np.sort(keys)[:size].max(initial=0)
+        chosen = [np.flatnonzero(p.alive & (p.segment.id_keys <= highest)) for p in self.parts]
+        pairs = zip(self.parts, chosen, strict=True)
+        return join_tokens([part.segment.tokens.take(texts_of(some)) for part, some in pairs])
+
+    @cached_property
+    def postings(self) -> Sequence[Postings]:
+        def of(part: Part, base: int) -> Postings:
+            s = part.segment
+            return Postings(
+                base, s.table, s.entries, s.id_keys, s.ids, s.id_starts, part.alive, part.lost
+            )
+
+        return listed(list(map(of, self.parts, self._base_list)))
+
+    @cached_property
+    def _texts(self) -> Sequence[Texts]:
+        segments = [part.segment for part in self.parts]
+        return listed([Texts(each.word_keys, each.words, each.starts) for each in segments])
+
+    @cached_property
+    def _vectors(self) -> list[Vectors]:
+        return [part.vectors for part in self.parts if part.vectors]
+
+    @cached_property
+    def _concepts(self) -> Sequence[Rows]:
+        return listed([vectors.concepts for vectors in self._vectors])
+
+    @cached_property
+    def _beliefs(self) -> Sequence[Rows]:
+        return listed([vectors.beliefs for vectors in self._vectors])

@@ -1,0 +1,145 @@
+"""Connections, transactions and migrations."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy import URL, Connection, TableClause
+
+from phil.errors import StoreError
+from phil.store import schema
+from phil_migrations import HEAD, VERSION_TABLE
+
+_WAIT_SECONDS = 3600  # for another writer to finish
+_WRITER_LOCK = int.from_bytes(b"phil")
+_ROWS_AT_ONCE = 500
+
+
+class Database:
+    """A SQLite file or a Postgres database. Nothing is made until the first write."""
+
+    def __init__(self, location: str | os.PathLike[str]) -> None:
+        url = _url_of(os.fspath(location))
+        self.path = Path(url.database or "") if url.drivername == "sqlite" else None
+        self.name = os.fspath(location) if self.path else url.set(query={}).render_as_string()
+        options = {"timeout": _WAIT_SECONDS} if self.path else {}
+        try:
+            # Transactions are begun by hand, since Python's SQLite driver leaves out DDL and reads.
+            self._engine = sa.create_engine(
+                url, isolation_level="AUTOCOMMIT", connect_args=options, max_overflow=-1
+            )
+        except ImportError:
+            raise StoreError("Postgres needs Phil's extra `postgres`; install that") from None
+        self._is_current = False
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        """Give a connection that sees one state of the store throughout."""
+        self._prepare(create=False)
+        with self._connect() as connection:
+            isolation = "" if self.path else " ISOLATION LEVEL REPEATABLE READ"
+            with _transaction(connection, "BEGIN" + isolation):
+                yield connection
+
+    @contextmanager
+    def writing(self, create: bool = False) -> Iterator[Connection]:
+        """Give the store's only writing connection, and commit unless there is an error."""
+        self._prepare(create)
+        with self._connect() as connection, self._locked(connection):
+            yield connection
+
+    @contextmanager
+    def _connect(self) -> Iterator[Connection]:
+        try:
+            with self._engine.connect() as connection:
+                yield connection
+        except sa.exc.DBAPIError as error:
+            cause = str(error.orig).partition("\n")[0]
+            raise StoreError(f"cannot use the store {self.name}: {cause}") from None
+
+    @contextmanager
+    def _locked(self, connection: Connection) -> Iterator[None]:
+        with _transaction(connection, "BEGIN IMMEDIATE" if self.path else "BEGIN"):
+            if not self.path:
+                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_WRITER_LOCK)))
+            yield
+
+    def _prepare(self, create: bool) -> None:
+        if self._is_current:
+            return
+        missing = f"there is no store at {self.name}; check the path, or make one with `phil index`"
+        if self.path and not create and not os.path.lexists(self.path):
+            raise StoreError(missing)
+        if self.path and not os.path.isdir(self.path.parent):  # noqa: PTH112 (is_dir can raise)
+            raise StoreError(f"cannot make the store {self.name}: its folder does not exist")
+        with self._connect() as connection:
+            tables = sa.inspect(connection).get_table_names()
+            if VERSION_TABLE in tables:
+                version = connection.scalar(sa.select(schema.version))
+            elif self.path and tables:
+                raise StoreError(f"{self.name} is another program's database; choose a new file")
+            elif create:
+                version = None
+            else:
+                raise StoreError(missing)
+            if version != HEAD:
+                self._migrate(connection)
+        self._is_current = True
+
+    def _migrate(self, connection: Connection) -> None:
+        from alembic import command, config, util
+
+        settings = config.Config(attributes={"connection": connection})
+        settings.set_main_option("script_location", "phil_migrations:")
+        try:
+            with self._locked(connection):
+                command.upgrade(settings, "head")
+        except util.CommandError:
+            raise StoreError(f"{self.name} was made by a newer Phil; upgrade Phil") from None
+        if self.path:
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+
+
+def insert_rows(connection: Connection, table: TableClause, rows: Sequence[Sequence[Any]]) -> None:
+    """Insert rows that have a value for each column, several times faster than Core's `insert`."""
+    mark = "?" if connection.dialect.paramstyle == "qmark" else "%s"
+    head = f"INSERT INTO {table.name} ({', '.join(table.c.keys())}) VALUES "
+    marks = f"({', '.join([mark] * len(table.c))})"
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        some = rows[start : start + _ROWS_AT_ONCE]
+        statement = head + ", ".join([marks] * len(some))
+        connection.exec_driver_sql(statement, tuple(chain.from_iterable(some)))
+
+
+@contextmanager
+def _transaction(connection: Connection, begin: str) -> Iterator[None]:
+    connection.exec_driver_sql(begin)
+    try:
+        yield
+        connection.exec_driver_sql("COMMIT")
+    except BaseException:
+        connection.invalidate()  # closing rolls back, whatever state the error left behind
+        raise
+
+
+def _url_of(location: str) -> URL:
+    if "://" not in location:
+        if location in ("", ":memory:"):
+            raise StoreError("a store is a file or a Postgres URL; give a path such as phil.db")
+        return URL.create("sqlite", database=os.path.realpath(Path(location).expanduser()))
+    try:
+        url = sa.make_url(location)
+    except (sa.exc.ArgumentError, ValueError):
+        raise StoreError("the store's URL is not of the form postgresql://user@host/name") from None
+    if url.get_backend_name() == "sqlite":
+        return _url_of(url.database or "")
+    if url.get_backend_name() not in ("postgres", "postgresql"):
+        raise StoreError(f"Phil cannot store in {url.drivername}; use a file or a Postgres URL")
+    return url.set(drivername="postgresql+psycopg")

@@ -1,0 +1,1 @@
+"""Keeps the derived files in step with the store, through reads and writes."""

@@ -1,0 +1,83 @@
+"""One write: a transaction that makes the next revision and its files."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from phil.documents import Document
+from phil.index.model import Model
+from phil.network.model import Network, Vocabulary
+from phil.store.ledger import new_revision
+from phil.store.networks import Learned, save_network
+from phil.upkeep.merging import merge
+from phil.upkeep.names import network_file
+from phil.upkeep.state import Deriver, Numbered, State
+
+
+class Write:
+    def __init__(self, deriver: Deriver, state: State) -> None:
+        self.added = self.replaced = self.unchanged = 0
+        self._deriver, self._ledger, self._before = deriver, deriver.ledger, state
+        self._revision = new_revision(state.revision.number + 1)
+        self._state = replace(state, revision=self._revision)
+        self._removed: list[int] = []
+
+    def put(self, batches: Iterable[list[Document]]) -> None:
+        """Add or replace documents. Of several with one id, the last stands."""
+        state = self._state
+        new = self._deriver.publish_all(state.last_number + 1, self._store(batches), self._revision)
+        if new:
+            self._state = replace(state, parts=state.parts | new, last_number=max(new).last)
+
+    def delete(self, ids: Sequence[str]) -> set[str]:
+        """Delete documents, and return the ids that were found."""
+        stored = self._ledger.find(ids)
+        self._remove([row.number for row in stored.values()])
+        return set(stored)
+
+    def set_network(self, vocabulary: Vocabulary, network: Network, learned_at: State) -> None:
+        learned = Learned(self._revision.number, learned_at.last_number)
+        save_network(self._ledger, learned, vocabulary, network)
+        arrays = Model.of(vocabulary, network).to_arrays()
+        model = Model.from_arrays(self._deriver.folder.save(network_file(self._revision), arrays))
+        self._state = replace(self._state, network=self._revision, model=model)
+
+    def finish(self) -> State:
+        """Publish the revision's files, and return the state that a commit makes real."""
+        state = self._state
+        if not self._removed and state.files() == self._before.files():
+            return self._before
+        parts = {
+            span: part.without([n for n in self._removed if span.first <= n <= span.last])
+            for span, part in state.parts.items()
+        }
+        self._ledger.record(self._revision, state.last_number)
+        merged = merge(self._deriver, parts, self._revision)
+        return self._deriver.with_vectors(replace(state, parts=merged))
+
+    def _remove(self, numbers: Sequence[int]) -> None:
+        self._ledger.remove(numbers, self._revision)
+        self._removed += numbers
+
+    def _store(self, batches: Iterable[list[Document]]) -> Iterator[Numbered]:
+        """Write the rows of the new and changed documents, and yield those with their numbers."""
+        number, was_empty = self._ledger.next_number(), not self._before.parts
+        seen: set[str] = set()
+        for batch in batches:
+            latest = {document.id: document for document in batch}
+            stored = self._ledger.find([*seen.intersection(latest)] if was_empty else [*latest])
+            same = {key for key, row in stored.items() if row.body.encode() == latest[key].body}
+            self._remove([row.number for key, row in stored.items() if key not in same])
+            changed = [document for key, document in latest.items() if key not in same]
+            self._ledger.add(number, changed)
+            self._count(latest.keys() - seen, stored, same)
+            seen.update(latest)
+            self._deriver.progress("Indexing", len(batch), None)
+            if changed:
+                yield list(enumerate(changed, number))
+            number += len(changed)
+
+    def _count(self, ids: set[str], stored: Iterable[str], same: set[str]) -> None:
+        known, unchanged = len(ids.intersection(stored)), len(ids & same)
+        self.added += len(ids) - known
+        self.replaced += known - unchanged
+        self.unchanged += unchanged
