@@ -1,0 +1,1 @@
+"""The `phil` command: it parses, calls the library, and prints."""

@@ -1,8 +1,8 @@
 """What a document is, and the checks that every record passes on its way in."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
@@ -13,6 +13,8 @@ MAX_DOCUMENT_BYTES = 64 * 2**20
 MAX_NESTING = 64
 
 _OWN_KEYS = frozenset(("id", "title", "text"))
+
+T = TypeVar("T")
 
 
 class Document(NamedTuple):
@@ -45,6 +47,23 @@ def to_document(record: Mapping[str, Any] | Document) -> Document:
     if len(body) > MAX_DOCUMENT_BYTES:
         raise InputError(f"it is larger than {MAX_DOCUMENT_BYTES >> 20} MiB; split it up")
     return Document(key, title, text, body)
+
+
+def as_records(records: Iterable[T], noun: str) -> Iterable[T]:
+    """Refuse a lone record or string where several are meant, which would iterate wrongly."""
+    if isinstance(records, str | bytes | Mapping) or not isinstance(records, Iterable):
+        raise InputError(f"give a list with each {noun} in it, not a {type(records).__name__}")
+    return records
+
+
+def checked(records: Iterable[Mapping[str, Any] | Document], noun: str) -> Iterator[Document]:
+    """Yield each record as a document, or name the first bad one by its number."""
+    for number, record in enumerate(as_records(records, noun), 1):
+        try:
+            document = to_document(record)
+        except InputError as error:
+            raise InputError(f"{noun} {number}: {error}") from None
+        yield document
 
 
 def to_id(value: object) -> str:

@@ -1,6 +1,6 @@
 """Reads documents, queries and judgements from files, folders and standard input."""
 
-from phil.readers.judgements import read_judgements
+from phil.readers.judgements import read_judgements, read_test_set
 from phil.readers.paths import read_documents
 from phil.readers.queries import Query, Request, read_queries, read_requests
 
@@ -11,4 +11,5 @@ __all__ = [
     "read_judgements",
     "read_queries",
     "read_requests",
+    "read_test_set",
 ]

@@ -2,13 +2,28 @@
 
 import re
 from contextlib import suppress
+from pathlib import Path
 
 from phil.errors import InputError
 from phil.readers.columns import find
+from phil.readers.queries import Query, read_queries
 from phil.readers.source import AnyPath, Source
 from phil.readers.tables import DELIMITERS, Layout, read_rows
 
 _COLUMNS = ["query-id", "corpus-id", "score"]
+
+
+def read_test_set(folder: Path) -> tuple[list[Query], dict[str, dict[str, int]]]:
+    """Return the queries that have a relevant document, and the judgements."""
+    split = folder / "qrels" / "test.tsv"
+    judgements = read_judgements(
+        split if split.exists() and not (folder / "qrels.tsv").exists() else folder / "qrels.tsv"
+    )
+    answerable = {query for query, judged in judgements.items() if max(judged.values()) > 0}
+    queries = [query for query in read_queries(folder / "queries.jsonl") if query.id in answerable]
+    if not queries:
+        raise InputError(f"no query in {folder} has a relevant document; check that the ids agree")
+    return queries, judgements
 
 
 def read_judgements(path: AnyPath) -> dict[str, dict[str, int]]:

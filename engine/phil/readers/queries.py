@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from phil.documents import to_document, to_id
+from phil.documents import checked, to_id
 from phil.errors import InputError
 from phil.readers.columns import Columns, Record, find, listed
 from phil.readers.json_files import as_object, filled, parse_line, parse_lines
@@ -74,9 +74,5 @@ def _candidates(record: Any) -> list[Record]:
         raise InputError(
             'it has no list of "candidates"; write {"id": …, "query": …, "candidates": […]}'
         )
-    for number, candidate in enumerate(candidates, 1):
-        try:
-            to_document(candidate)
-        except InputError as error:
-            raise InputError(f"candidate {number}: {error}") from None
+    list(checked(candidates, "candidate"))
     return candidates

@@ -1,0 +1,84 @@
+"""Prints an answer for a person to read."""
+
+from rich.text import Text
+
+from phil.search.answer import Answer, Hit, Meaning
+from phil.search.snippets import pattern_for
+from phil_cli.output import console, counted, plain
+
+_COLOURS = ("cyan", "green", "magenta", "yellow", "blue", "red")
+_BAR = 20
+_TITLE = 200
+_WIDEST = 100
+
+
+def show_answer(answer: Answer, offset: int, explain: bool) -> None:
+    heading = Text.assemble(
+        (plain(f"{answer.id}: ") if answer.id else "", "dim"),
+        (plain(answer.query), "bold"),
+        (f"  {_summary(answer)}", "dim"),
+    )
+    _print(heading)
+    if len(answer.meanings) > 1:
+        _print(Text())
+        for meaning in answer.meanings:
+            _print(_meaning_line(meaning), indent=2)
+    for rank, hit in enumerate(answer.hits, offset + 1):
+        _print(Text())
+        _show_hit(rank, hit, answer.meanings, explain)
+    _print(Text())
+
+
+def _summary(answer: Answer) -> str:
+    if not answer.total:
+        return "no document has these words" + "; these are on related subjects" * bool(answer.hits)
+    matches = f"{counted(answer.total, 'document')} {'matches' if answer.total == 1 else 'match'}"
+    return matches + f", with {len(answer.meanings)} meanings" * (len(answer.meanings) > 1)
+
+
+def _meaning_line(meaning: Meaning) -> Text:
+    bar = "█" * max(round(meaning.likelihood * _BAR), 1)
+    share = f"{meaning.likelihood:4.0%} "
+    return Text.assemble(share, (f"{bar:<{_BAR}} {plain(meaning.label)}", _colour(meaning.id)))
+
+
+def _show_hit(rank: int, hit: Hit, meanings: list[Meaning], explain: bool) -> None:
+    title = " ".join(plain(hit.title[:_TITLE]).split())
+    line = Text.assemble(f"{rank:>2}. ", (title or plain(hit.id), "bold"))
+    if hit.meaning is not None and len(meanings) > 1:
+        line.append(f"  [{plain(meanings[hit.meaning].label)}]", _colour(hit.meaning))
+    if title:
+        line.append(f"  {plain(hit.id)}", "dim")
+    _print(line)
+    if hit.snippet:
+        snippet = Text(plain(hit.snippet))
+        snippet.highlight_regex(pattern_for(hit.words), "bold")
+        _print(snippet, indent=4)
+    if explain:
+        for reason in _reasons(hit):
+            _print(Text(plain(reason), "dim"), indent=4)
+
+
+def _reasons(hit: Hit) -> list[str]:
+    explanation = hit.explanation
+    parts = [(name.replace("_", " "), part) for name, part in explanation["score"].items()]
+    added = " + ".join(f"{part:.2f} {name}" for name, part in parts if part >= 0.005)
+    return [
+        f"score {hit.score:.2f} = {added or 0}",
+        *(
+            f"{name}: {'; '.join(explanation[name])}"
+            for name in ("words", "concepts")
+            if explanation[name]
+        ),
+    ]
+
+
+def _colour(meaning: int) -> str:
+    return _COLOURS[meaning % len(_COLOURS)]
+
+
+def _print(text: Text, indent: int = 0) -> None:
+    out = console()
+    for line in text.wrap(out, max(min(out.width, _WIDEST) - indent, 20)):
+        line.rstrip()
+        out.print(Text(" " * indent) + line, soft_wrap=True)

@@ -1,0 +1,138 @@
+"""The commands that write, read and describe a collection's documents."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+import phil
+from phil_cli.options import DEFAULT_DB, Db, Encoding, Json, Name, Seed
+from phil_cli.output import counted, plain, show_figures, tell, write_json
+from phil_cli.waiting import opened
+
+Ids = Annotated[list[str], Argument(metavar="ID...", show_default=False)]
+Field = Annotated[str | None, Option(metavar="NAME", help="The column or key that holds it.")]
+
+
+def index(
+    paths: Annotated[
+        list[str], Argument(metavar="PATH...", help="Files, folders, or - for standard input.")
+    ],
+    learn: Annotated[bool, Option(help="Learn the concepts when that is due.")] = True,
+    language: Annotated[
+        str | None, Option(metavar="NAME", help="Of a new collection; English by default.")
+    ] = None,
+    encoding: Encoding = None,
+    id_field: Field = None,
+    title_field: Field = None,
+    text_field: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Likewise; it may be repeated.")
+    ] = None,
+    seed: Seed = 0,
+    db: Db = DEFAULT_DB,
+    collection: Name = "default",
+    as_json: Json = False,
+) -> None:
+    """Add or replace documents, and learn their concepts."""
+    skipped: list[phil.InputError] = []
+    ignored: list[Path] = []
+    documents = phil.read_documents(
+        paths,
+        encoding=encoding,
+        id_field=id_field,
+        title_field=title_field,
+        text_fields=text_field or (),
+        on_skip=skipped.append,
+        on_ignore=ignored.append,
+    )
+    with opened(db, collection) as store:
+        counts = store.index(documents, learn, language=language, seed=seed)
+        info = store.info()
+    for error in skipped:
+        tell(f"skipped {error}")
+    if ignored:
+        kinds = ", ".join(sorted({path.suffix.lower() or path.name for path in ignored})[:10])
+        tell(
+            f"passed over {counted(len(ignored), 'file')} of kinds that Phil does not read: {kinds}"
+        )
+    if as_json:
+        write_json(counts)
+    else:
+        print(
+            ", ".join(f"{count:,} {name}" for name, count in counts.items()) + ".",
+            f"The collection has {counted(info['documents'], 'document')}",
+            f"and {counted(info['concepts'], 'concept')}.",
+        )
+    if skipped:
+        raise Exit(1)
+
+
+def learn(
+    concepts: Annotated[
+        int | None,
+        Option(min=1, metavar="N", help="At most so many; by default it suits the size."),
+    ] = None,
+    seed: Seed = 0,
+    db: Db = DEFAULT_DB,
+    collection: Name = "default",
+    as_json: Json = False,
+) -> None:
+    """Learn the collection's concepts anew."""
+    with opened(db, collection) as store:
+        info = store.learn(concepts, seed=seed)
+    show_figures(info, as_json)
+
+
+def get(ids: Ids, db: Db = DEFAULT_DB, collection: Name = "default", as_json: Json = False) -> None:
+    """Show documents by their ids."""
+    with opened(db, collection) as store:
+        documents = store.get(ids)
+    for document in documents:
+        if as_json:
+            write_json(document)
+        else:
+            _show_document(document)
+    found = {document["id"] for document in documents}
+    _fail_for([key for key in ids if key not in found])
+
+
+def delete(
+    ids: Ids, db: Db = DEFAULT_DB, collection: Name = "default", as_json: Json = False
+) -> None:
+    """Delete documents by their ids."""
+    with opened(db, collection) as store:
+        result = store.delete(ids)
+    if as_json:
+        write_json({"deleted": result["deleted"]})
+    else:
+        print(f"Deleted {counted(result['deleted'], 'document')}.")
+    _fail_for(result["missing"])
+
+
+def export(db: Db = DEFAULT_DB, collection: Name = "default", as_json: Json = False) -> None:
+    """Write every document as JSON Lines, which `index` reads."""
+    with opened(db, collection) as store:
+        for document in store.export():
+            write_json(document)
+
+
+def info(db: Db = DEFAULT_DB, collection: Name = "default", as_json: Json = False) -> None:
+    """Count what the collection holds."""
+    with opened(db, collection) as store:
+        figures = store.info()
+    show_figures(figures, as_json)
+
+
+def _show_document(document: dict[str, object]) -> None:
+    import json
+
+    for name, value in document.items():
+        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        print(f"{plain(name)}:", "\n  ".join(map(plain, text.splitlines())))
+    print()
+
+
+def _fail_for(missing: list[str]) -> None:
+    if missing:
+        named = ", ".join(map(repr, missing[:10])) + ", …" * (len(missing) > 10)
+        raise phil.InputError(f"no document has the id {named}; `phil export` lists them all")

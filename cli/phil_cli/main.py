@@ -1,0 +1,44 @@
+"""Assembles the commands, and turns errors into messages."""
+
+import io
+import logging
+import sys
+
+from typer import Typer
+
+from phil import PhilError
+from phil_cli import demo, documents, searching
+from phil_cli.output import Warnings, tell
+
+app = Typer(
+    help="Search that learns your documents' concepts and shows each meaning of a query.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,  # plain help appears in half the time
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(demo.demo)
+app.command()(documents.index)
+app.command()(searching.search)
+app.command()(searching.rerank)
+app.command()(documents.get)
+app.command()(documents.delete)
+app.command()(documents.export)
+app.command()(documents.info)
+app.command()(documents.learn)
+app.command("eval")(searching.evaluate)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    logging.getLogger("phil").addHandler(Warnings())
+    try:
+        app(prog_name="phil")
+    except PhilError as error:
+        tell(f"error: {error}")
+        sys.exit(1)
+    except OSError as error:
+        tell(f"error: cannot use {error.filename or 'the output'}: {error.strerror}")
+        sys.exit(1)

@@ -1,0 +1,198 @@
+"""The library's front door: one short method a command."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, Self, overload
+
+from phil.documents import Document, as_records, checked, from_body, to_id
+from phil.errors import InputError
+from phil.progress import Progress, silent
+from phil.search import evaluation, ranking
+from phil.search.answer import Answer
+from phil.search.options import DIVERSITY, check_query, options_of
+from phil.search.reranking import rerank_with
+from phil.store.database import Database
+from phil.text.languages import language_named
+from phil.upkeep import learning
+from phil.upkeep.keeper import Keeper
+from phil.upkeep.state import in_batches
+
+Record = dict[str, Any]
+
+
+class Collection:
+    """A named set of documents in a store. Any number of threads may share one."""
+
+    def __init__(
+        self,
+        store: str | os.PathLike[str],
+        collection: str = "default",
+        progress: Progress = silent,
+    ) -> None:
+        if not (
+            isinstance(collection, str) and collection.isprintable() and 0 < len(collection) <= 200
+        ):
+            raise InputError("a collection's name must be 1 to 200 printable characters")
+        self._keeper = Keeper(Database(store), collection, progress)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._keeper.close()
+
+    def index(
+        self,
+        documents: Iterable[Mapping[str, Any] | Document],
+        learn: bool = True,
+        *,
+        language: str | None = None,
+        seed: int = 0,
+    ) -> dict[str, int]:
+        """Add or replace documents, all or none, and then learn the network if that is due.
+
+        The first write fixes the collection's language, which is English unless given.
+        """
+        learning.check_settings(None, seed)
+        language = None if language is None else language_named(language)
+        batches = in_batches(checked(documents, "document"), lambda document: len(document.body))
+        first = list(
+            islice(batches, 1)
+        )  # so that input that is wrong from the start makes no store
+        with self._keeper.writing(create=True, language=language) as write:
+            write.put(chain(first, batches))
+        if learn and learning.is_due(self._keeper):
+            learning.learn_network(self._keeper, None, seed)
+        return {"added": write.added, "replaced": write.replaced, "unchanged": write.unchanged}
+
+    def learn(self, concepts: int | None = None, *, seed: int = 0) -> Record:
+        """Learn the network anew, with at most so many concepts, and return `info`."""
+        learning.check_settings(concepts, seed)
+        learning.learn_network(self._keeper, concepts, seed)
+        return self.info()
+
+    def search(
+        self,
+        query: str,
+        k: int = 10,
+        *,
+        offset: int = 0,
+        diversity: float = DIVERSITY,
+        mode: str = "hybrid",
+        explain: bool = False,
+    ) -> Answer:
+        """Return `k` hits from `offset` on. At a diversity of 0 they are in order of score."""
+        check_query(query)
+        options = options_of(k, offset, diversity, mode, explain)
+        return ranking.search(self._keeper.state().snapshot, query, options)
+
+    def search_many(
+        self,
+        queries: Iterable[str],
+        k: int = 10,
+        *,
+        offset: int = 0,
+        diversity: float = DIVERSITY,
+        mode: str = "hybrid",
+        explain: bool = False,
+    ) -> list[Answer]:
+        """Return what `search` would for each query, all from one revision."""
+        texts = list(as_records(queries, "query"))
+        for query in texts:
+            check_query(query)
+        options = options_of(k, offset, diversity, mode, explain)
+        return ranking.search_many(self._keeper.state().snapshot, texts, options)
+
+    def rerank(
+        self,
+        query: str,
+        candidates: Iterable[Mapping[str, Any]],
+        k: int = 10,
+        *,
+        offset: int = 0,
+        diversity: float = DIVERSITY,
+    ) -> Answer:
+        """Do as `phil.rerank`, with this collection's network. A bare id is looked up here."""
+        options = options_of(k, offset, diversity, "hybrid", False)
+        given = list(as_records(candidates, "candidate"))
+        ids = [document.id for document in checked(given, "candidate")]
+        bare = [
+            key for key, each in zip(ids, given, strict=True) if not each.keys() & {"title", "text"}
+        ]
+        stored = {record["id"]: record for record in self.get(bare)}
+        filled = [{**stored.get(key, {}), **each} for key, each in zip(ids, given, strict=True)]
+        snapshot = self._keeper.state().snapshot
+        return rerank_with(snapshot.analyzer, snapshot.model, query, filled, options)
+
+    @overload
+    def get(self, ids: str) -> Record | None: ...  # type: ignore[overload-overlap]
+    @overload
+    def get(self, ids: Iterable[str]) -> list[Record]: ...
+    def get(self, ids: str | Iterable[str]) -> Record | list[Record] | None:
+        """Return one id's document or None, or the documents that exist of several ids."""
+        keys = _ids(ids)
+        with self._keeper.reading() as ledger:
+            found = ledger.find(keys)
+        records = [from_body(found[key].body) for key in keys if key in found]
+        return next(iter(records), None) if _is_one(ids) else records
+
+    def delete(self, ids: str | Iterable[str]) -> Record:
+        """Delete documents. Return how many were deleted, and the ids that were missing."""
+        keys = list(dict.fromkeys(_ids(ids)))
+        with self._keeper.writing() as write:
+            found = write.delete(keys)
+        return {"deleted": len(found), "missing": [key for key in keys if key not in found]}
+
+    def export(self) -> Iterator[Record]:
+        """Yield every document of one revision, in the order in which they were written."""
+        with self._keeper.reading() as ledger:
+            for stored in ledger.scan(1, ledger.head()[1]):
+                yield from_body(stored.body)
+
+    def info(self) -> Record:
+        state = self._keeper.state()
+        network = state.model.network if state.model else None
+        return {
+            "collection": self._keeper.name,
+            "language": state.analyzer.language,
+            "documents": state.snapshot.documents,
+            "concepts": network.concepts if network else 0,
+            "terms": network.terminals if network else 0,
+            "links": len(network.links.columns) if network else 0,
+            "ads": 0,
+            "segments": len(state.parts),
+            "revision": state.revision.number,
+        }
+
+    def eval(
+        self,
+        folder: str | os.PathLike[str],
+        *,
+        diversity: float = DIVERSITY,
+        mode: str = "hybrid",
+        run: str | os.PathLike[str] | None = None,
+    ) -> dict[str, float]:
+        """Score the judged queries of a folder in BEIR's layout, and write a TREC `run` if asked."""
+        from phil.readers import read_test_set
+
+        queries, judgements = read_test_set(Path(folder))
+        rankings = {}
+        for key, text in queries:
+            rankings[key] = self.search(text, evaluation.DEPTH, diversity=diversity, mode=mode).ids
+            self._keeper.progress("Searching", 1, len(queries))
+        if run is not None:
+            Path(run).write_text("".join(evaluation.trec_lines(rankings)), encoding="utf-8")
+        return evaluation.measure(rankings, judgements)
+
+
+def _is_one(ids: object) -> bool:
+    return isinstance(ids, str) or not isinstance(ids, Iterable)
+
+
+def _ids(ids: str | Iterable[str]) -> list[str]:
+    return [key if isinstance(key, str) else to_id(key) for key in ([ids] if _is_one(ids) else ids)]

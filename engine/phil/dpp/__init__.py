@@ -1,0 +1,1 @@
+"""Determinantal point processes, on NumPy arrays."""

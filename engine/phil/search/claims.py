@@ -1,0 +1,52 @@
+"""Turns scores into probabilities of relevance, according to how open the query is.
+
+For a specific query a slightly lower score means far less relevance, and variety must cost little.
+For a bare name, the many documents that have all of it are about as relevant as each other.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from phil.arrays import Floats
+from phil.search.pool import Pool
+
+# Relevance is exp(steepness × (score / best score - 1)).
+_STEEPNESS = 20.0  # keeps the loss of nDCG on the retrieval sets under 1%
+_OPEN_STEEPNESS = 1.0  # so that a meaning's share is close to its share of the documents
+_QUALITY_STEEPNESS = 6.0  # within a meaning, a match in the title still comes first
+_COMPLETE = 0.999  # of the query's idf
+_OPEN_AT = 10  # candidates that have the whole query
+_RANK_DECAY, _RANK_QUALITY_DECAY = 0.3, 0.02  # chosen on the ambiguous web queries
+
+
+class Claims(NamedTuple):
+    """The candidates' claims to a place."""
+
+    best: int  # the candidate that comes first whatever the diversity
+    strict: Floats  # the probability of relevance if the query has one clear meaning
+    relevance: Floats  # the same, allowing for how open the query is
+    quality: Floats  # orders the candidates of one meaning
+    openness: float  # 1 for a bare name, which many candidates match equally well
+
+
+def claims_of_search(pool: Pool, match: Floats, final: Floats) -> Claims:
+    complete, best = pool.coverage > _COMPLETE, int(final.argmax())
+    rivals = max(int(np.count_nonzero(complete)) - 1, 0)
+    openness = min(rivals / _OPEN_AT, 1.0) / max(pool.asked - 1, 1)
+    strict = final * (_STEEPNESS / (final[best] or 1)) - _STEEPNESS
+    lift = openness * complete
+    unlifted, shortfall = strict - lift * strict, lift * (match - 1)
+    relevance = np.exp(unlifted + _OPEN_STEEPNESS * shortfall)
+    quality = np.exp(unlifted + _QUALITY_STEEPNESS * shortfall)
+    return Claims(best, np.exp(strict), relevance, quality, openness)
+
+
+def claims_of_ranking(pool: Pool, standing: Floats) -> Claims:
+    """Return the claims of another engine's results, whose standing falls from 1 to about 0.5."""
+    complete = float(np.mean(pool.coverage > _COMPLETE))
+    openness = min(max((complete - 0.3) / 0.4, 0.0), 1.0)  # snippets may leave the query out
+    strict, ranks = np.exp(_STEEPNESS * (standing - 1)), 1 + np.arange(len(standing)) / 3
+    lifted = strict ** (1 - openness)
+    relevance = lifted * ranks ** (-_RANK_DECAY * openness)
+    return Claims(0, strict, relevance, lifted * ranks**-_RANK_QUALITY_DECAY, openness)

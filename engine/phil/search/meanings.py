@@ -1,0 +1,107 @@
+"""Groups candidates into the meanings of a query, and orders them in proportion."""
+
+from functools import cached_property
+
+import numpy as np
+
+from phil.arrays import Floats, Ints
+from phil.dpp.proportional import Items, choose_in_proportion
+from phil.kernels import kernel
+from phil.search.claims import Claims
+from phil.search.likeness import likeness, term_profiles
+from phil.search.linkage import average_link
+from phil.search.pool import Pool
+
+# Chosen together on the ambiguous web queries and on merged words, and checked on ordinary queries.
+_CUT, _CUT_OF_MEAN = 0.02, 0.35  # groups join while their similarity passes the two together
+_GAIN = 25.0  # the larger, the sooner a small meaning gets its first place
+_NOVELTY = 4.0  # how hard a near-duplicate is pushed down within its meaning
+_COHERENT, _COHERENCE_POWER = 0.15, 0.35  # a looser group than this may be no meaning at all
+_POSTERIOR_SHARE = 0.25  # more helps on long documents and harms on short ones
+_LEAST_SHOWN, _LEAST_ALONE = 0.02, 0.08  # likelihoods; the second is for a single candidate
+
+
+class Meanings:
+    def __init__(self, pool: Pool, claims: Claims) -> None:
+        self.pool, self.claims = pool, claims
+        self.profiles = term_profiles(pool)
+        self.similarity = likeness(pool, self.profiles)
+        size = len(self.similarity)
+        mean = (float(self.similarity.sum()) - size) / max(size * (size - 1), 1)
+        self.groups = average_link(self.similarity, _CUT + _CUT_OF_MEAN * mean)
+        self.likelihoods = _shares(self.groups, claims.relevance, self.similarity)
+        if reading := pool.question.reading:
+            self.likelihoods += _POSTERIOR_SHARE * _posterior(
+                *reading.beliefs[1:],
+                *pool.beliefs,
+                self.groups,
+                claims.relevance,
+                pool.concept_count,
+            )
+
+    def order(self, k: int, diversity: float) -> Ints:
+        """Return the first `k` candidates: by relevance near 0, in proportion at 0.5, evenly at 1."""
+        rising, beyond = min(2 * diversity, 1.0), max(2 * diversity - 1, 0.0)
+        best, strict, relevance, quality, openness = self.claims
+        likelihoods = self.likelihoods
+        if diversity != 0.5:
+            flattening = 1 - 0.75 * beyond
+            relevance = strict ** (1 - rising) * relevance ** (rising * flattening)
+            quality = strict ** (1 - rising) * quality ** (rising * flattening)
+            likelihoods = (likelihoods > 0) * likelihoods ** (rising * flattening)
+        items = Items(self.groups, relevance, quality, self.similarity)
+        gain = _GAIN * rising**3 * 100**beyond
+        novelty, typicality = _NOVELTY * rising * (1 + openness) / 2, openness * rising
+        return choose_in_proportion(items, likelihoods, best, k, gain, novelty, typicality)
+
+    @cached_property
+    def named(self) -> dict[int, float]:
+        """The groups that are likely enough to be called meanings, and their likelihoods."""
+        shares = self.likelihoods / self.likelihoods.sum()
+        least = np.where(
+            np.bincount(self.groups, minlength=len(shares)) > 1, _LEAST_SHOWN, _LEAST_ALONE
+        )
+        groups = np.argsort(-shares, kind="stable")
+        groups = groups[(shares >= least)[groups]]
+        likelihoods = shares[groups] / (shares[groups].sum() or 1)
+        return dict(zip(groups.tolist(), likelihoods.tolist(), strict=True))
+
+
+@kernel
+def _shares(groups: Ints, relevance: Floats, similarity: Floats) -> Floats:
+    """Return each group's share of the relevance, less for a group that hardly holds together."""
+    shares, within, pairs = np.zeros(len(groups)), np.zeros(len(groups)), np.zeros(len(groups))
+    for item, group in enumerate(groups):
+        shares[group] += relevance[item]
+        for other in range(item):
+            if groups[other] == group:
+                within[group] += similarity[item, other]
+                pairs[group] += 1
+    total = 0.0
+    for group in range(len(groups)):
+        if shares[group]:
+            coherence = (within[group] + _CUT) / (pairs[group] + 0.5)
+            shares[group] *= min(coherence / _COHERENT, 1.0) ** _COHERENCE_POWER
+            total += shares[group]
+    for group in range(len(groups)):
+        shares[group] /= total
+    return shares
+
+
+@kernel
+def _posterior(
+    asked: Ints, belief: Floats, starts: Ints, concepts: Ints, beliefs: Floats,
+    groups: Ints, relevance: Floats, width: int,
+) -> Floats:  # fmt: skip
+    """Hand the belief in each rival explanation of the query to the candidates that share it."""
+    worth, support, shares = np.zeros(width), np.zeros(width), np.zeros(len(groups))
+    for at, concept in enumerate(asked):
+        worth[concept] = belief[at]
+    for item in range(len(groups)):
+        for entry in range(starts[item], starts[item + 1]):
+            support[concepts[entry]] += relevance[item] * beliefs[entry]
+    for item, group in enumerate(groups):
+        for entry in range(starts[item], starts[item + 1]):
+            part = relevance[item] * beliefs[entry] / (support[concepts[entry]] + 1)
+            shares[group] += worth[concepts[entry]] * part
+    return shares

@@ -1,0 +1,37 @@
+"""What a caller may ask of a search."""
+
+from functools import lru_cache
+from numbers import Integral, Real
+from typing import NamedTuple
+
+from phil.errors import InputError
+
+MODES = ("hybrid", "keyword", "concept")
+DIVERSITY = 0.5
+MAX_QUERY_CHARACTERS = 100_000
+
+
+class Options(NamedTuple):
+    page: slice
+    diversity: float
+    mode: str
+    explain: bool
+
+
+@lru_cache(maxsize=64, typed=True)
+def options_of(k: int, offset: int, diversity: float, mode: str, explain: bool) -> Options:
+    for name, value in (("k", k), ("offset", offset)):
+        if not isinstance(value, Integral) or value < 0:
+            raise InputError(f"{name} must be a whole number from 0 up, not {value!r}")
+    if not isinstance(diversity, Real) or not 0 <= diversity <= 1:
+        raise InputError(f"diversity must be a number from 0 to 1, not {diversity!r}")
+    if mode not in MODES:
+        raise InputError(f"mode must be one of {', '.join(MODES)}, not {mode!r}")
+    return Options(slice(int(offset), int(offset) + int(k)), float(diversity), mode, bool(explain))
+
+
+def check_query(query: object) -> None:
+    if not isinstance(query, str):
+        raise InputError(f"a query must be a string, not {type(query).__name__}")
+    if len(query) > MAX_QUERY_CHARACTERS:
+        raise InputError(f"a query may have {MAX_QUERY_CHARACTERS:,} characters; shorten this one")

@@ -1,0 +1,127 @@
+"""The path of a query: retrieve a pool of candidates, score them, and order them by meaning."""
+
+import logging
+from collections.abc import Sequence
+from functools import lru_cache, partial
+
+import numpy as np
+
+from phil.arrays import Floats, Ints
+from phil.index.snapshot import Snapshot
+from phil.kernels import in_parallel
+from phil.search.answer import Answer, Reasons, Results
+from phil.search.claims import claims_of_search
+from phil.search.fusion import Scores, fuse
+from phil.search.meanings import Meanings
+from phil.search.options import Options
+from phil.search.pool import Pool, Question, ask
+
+# The pool does not depend on the page, so pages neither repeat nor skip a hit.
+POOL = 100
+_BY_CONCEPT = 30  # more candidates, which need have none of the query's words
+_LEAST_COSINE = 0.3  # below this, those were rarely relevant in the retrieval sets
+_ID_LEAD = 0.1
+_HITS_AT_ONCE = 20_000
+
+_log = logging.getLogger("phil")
+
+
+def search(snapshot: Snapshot, query: str, options: Options) -> Answer:
+    page, diversity, mode, explain = options
+    if mode == "keyword" and not diversity:
+        keys = snapshot.analyzer.query(query)
+        positions, scores, ids = snapshot.best_by_keyword(keys, _one_run(len(keys)), page.stop)
+        return Answer(query, Results(snapshot, positions, scores, ids, page, explain), 0)
+    return Answer(query, _rank(snapshot, query, options), 0)
+
+
+def search_many(snapshot: Snapshot, queries: Sequence[str], options: Options) -> list[Answer]:
+    if options.mode != "keyword" or options.diversity:
+        return [search(snapshot, query, options) for query in queries]
+    step = _HITS_AT_ONCE // (options.page.stop + 1) + 1
+    keys, starts = snapshot.analyzer.queries(queries)
+
+    def answer_from(first: int) -> list[Answer]:
+        some = starts[first : first + step + 1]
+        found = snapshot.best_by_keyword(
+            keys[some[0] : some[-1]], some - some[0], options.page.stop
+        )
+        results = Results(snapshot, *found, options.page, options.explain)
+        return [Answer(queries[first + row], results, row) for row in range(len(some) - 1)]
+
+    return [
+        each for some in in_parallel(answer_from, range(0, len(queries), step)) for each in some
+    ]
+
+
+def results_of(
+    snapshot: Snapshot, positions: Ints, scores: Floats, options: Options, reasons: Reasons | None
+) -> Results:
+    ids, page = [snapshot.ids(positions)], options.page
+    return Results(snapshot, positions[None], scores[None], ids, page, options.explain, reasons)
+
+
+def _rank(snapshot: Snapshot, query: str, options: Options) -> Results:
+    question, mode, wanted = (
+        ask(snapshot, query, options.mode != "keyword"),
+        options.mode,
+        options.page.stop,
+    )
+    if mode == "concept" and not question.reading:
+        _log.warning("the collection has no concepts, so words were matched; run `phil learn`")
+        mode = "keyword"
+    retrieve = partial(_by_concept if mode == "concept" else _by_keyword, snapshot, question)
+    positions, retrieved = retrieve(POOL)
+    if mode == "hybrid" and question.reading:
+        near, cosines = _by_concept(snapshot, question, _BY_CONCEPT)
+        near = near[cosines > _LEAST_COSINE]
+        positions = np.array(list(dict.fromkeys(positions.tolist() + near.tolist())), np.int64)
+    if not len(positions):
+        return results_of(snapshot, positions, retrieved, options, None)
+    pool = Pool(snapshot, question, positions)
+    match, final, parts = _score(pool, mode, retrieved)
+    meanings = Meanings(pool, claims_of_search(pool, match, final)) if options.diversity else None
+    order = (
+        meanings.order(wanted, options.diversity)
+        if meanings
+        else (-final).argsort(kind="stable")[:wanted]
+    )
+    ranked, scores = positions[order], final[order]
+    if wanted > len(positions) and len(retrieved) == POOL:
+        more, lower = retrieve(wanted)
+        new = ~np.isin(more, positions)
+        ranked = np.append(ranked, more[new])
+        scores = np.append(scores, np.minimum(lower[new] / retrieved[-1], 1) * final.min())
+    return results_of(
+        snapshot, ranked, scores, options, Reasons(pool, order.tolist(), parts, meanings)
+    )
+
+
+def _by_keyword(snapshot: Snapshot, question: Question, k: int) -> tuple[Ints, Floats]:
+    positions, scores, ids = snapshot.best_by_keyword(
+        question.keys, _one_run(len(question.keys)), k
+    )
+    found = ids[0].count(0)
+    return positions[0, :found], scores[0, :found].astype(np.float64)
+
+
+def _by_concept(snapshot: Snapshot, question: Question, k: int) -> tuple[Ints, Floats]:
+    assert question.reading
+    return snapshot.best_by_concept(question.reading.concepts, question.reading.dense, k)
+
+
+def _score(pool: Pool, mode: str, retrieved: Floats) -> Scores:
+    if mode != "hybrid":
+        return Scores(retrieved / retrieved[0], retrieved, {mode: retrieved})
+    match, final, parts = fuse(pool)
+    segment, first = pool.snapshot.locate(int(pool.positions[0]))
+    if segment.id_keys[first] == pool.question.keys[-1]:  # the query is this document's id
+        parts["id"] = np.zeros(len(final))
+        parts["id"][0] = final.max() - final[0] + _ID_LEAD
+        final = final + parts["id"]
+    return Scores(match, final, parts)
+
+
+@lru_cache
+def _one_run(length: int) -> Ints:
+    return np.array([0, length])
