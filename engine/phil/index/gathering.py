@@ -1,12 +1,16 @@
-"""Kernels that collect what is known of chosen documents, whichever segments they are in."""
+"""Kernels that collect what is known of chosen documents, whichever segments they are in.
+
+They work in short passes, so that the processor waits for many documents' memory at once.
+"""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from phil.arrays import Flags, Floats, Ints, Keys, Rows
-from phil.kernels import guarded
+from phil.kernels import guarded, helper
 from phil.text.analyzer import STOP_KEYS
 
 _OPENING = 1_000  # the tokens of a text that are compared; bounds the cost of a long document
@@ -26,58 +30,98 @@ def gather_texts(
 
     Stop words are left out, unless the query is made of them.
     """
+    firsts, starts = np.zeros(2 * len(positions), np.int64), np.zeros(2 * len(positions) + 1, np.int64)
+    for part, segment in enumerate(segments):
+        for text in range(len(firsts)):
+            if bases[part] <= positions[text >> 1] < bases[part + 1]:
+                at = 2 * (positions[text >> 1] - bases[part]) + (text & 1)
+                firsts[text] = segment.starts[at]
+                starts[text + 1] = min(max(segment.starts[at + 1] - firsts[text], 0), _OPENING)
+    room = _accumulate(starts, len(query))
+    keys, words = np.empty(room, np.uint64), np.zeros(room, np.uint32)
+    for part, segment in enumerate(segments):
+        for text, first in enumerate(firsts):
+            if bases[part] <= positions[text >> 1] < bases[part + 1]:
+                _copy(segment.words, first, words, starts[text], starts[text + 1])
+        for text in range(len(firsts)):
+            if bases[part] <= positions[text >> 1] < bases[part + 1]:
+                found = keys[starts[text] : starts[text + 1]]
+                for at, word in enumerate(words[starts[text] : starts[text + 1]]):
+                    found[at] = segment.word_keys[word]
+    _copy(query, 0, keys, 0, len(query))
     least = np.uint64(STOP_KEYS if len(query) and query[0] >= STOP_KEYS else 0)
-    room = len(query) + 2 * _OPENING * len(positions) + 1
-    keys, words = np.empty(room, np.uint64), np.empty(room, np.uint32)
-    starts = np.empty(2 * len(positions) + 1, np.int64)
-    for place, key in enumerate(query):
-        keys[place], words[place] = key, 0
-    size = starts[0] = len(query)
-    held, segment = 0, segments[0]
-    for place, position in enumerate(positions):
-        if not bases[held] <= position < bases[held + 1]:
-            held = np.searchsorted(bases, position, side="right") - 1
-            segment = segments[held]
-        for field in range(2):
-            text = 2 * (position - bases[held]) + field
-            for word in segment.words[segment.starts[text] : segment.starts[text + 1]][:_OPENING]:
-                key = segment.word_keys[word]
-                keys[size], words[size] = key, word
-                size += key >= least
-            starts[2 * place + field + 1] = size
+    size = _drop_below(least, keys, words, starts)
     return keys[:size], words[:size], starts
 
 
 @guarded
 def gather_rows(
-    segments: Sequence[Rows], bases: Ints, positions: Ints, widest: int
+    segments: Sequence[Rows], bases: Ints, positions: Ints, leading: int
 ) -> tuple[Ints, Ints, Floats]:
-    starts, room = np.zeros(len(positions) + 1, np.int64), len(positions) * widest
+    """Return the `leading` entries of each document's row."""
+    firsts, starts = np.zeros(len(positions), np.int64), np.zeros(len(positions) + 1, np.int64)
+    for part, rows in enumerate(segments):
+        for place, position in enumerate(positions):
+            if bases[part] <= position < bases[part + 1]:
+                firsts[place], stop = rows.starts[position - bases[part]], rows.starts[position - bases[part] + 1]
+                starts[place + 1] = min(max(stop - firsts[place], 0), leading)
+    room = _accumulate(starts, 0)
     columns, values = np.empty(room, np.uint32), np.empty(room, np.float32)
-    size, held, rows = 0, 0, segments[0]
-    for place, position in enumerate(positions):
-        if not bases[held] <= position < bases[held + 1]:
-            held = np.searchsorted(bases, position, side="right") - 1
-            rows = segments[held]
-        row = position - bases[held]
-        for entry in range(rows.starts[row], rows.starts[row + 1]):
-            columns[size], values[size] = rows.columns[entry], rows.values[entry]
-            size += 1
-        starts[place + 1] = size
-    return starts, columns[:size], values[:size]
+    for part, rows in enumerate(segments):
+        for place, first in enumerate(firsts):
+            if bases[part] <= positions[place] < bases[part + 1]:
+                _copy(rows.columns, first, columns, starts[place], starts[place + 1])
+                _copy(rows.values, first, values, starts[place], starts[place + 1])
+    return starts, columns, values
 
 
 @guarded
-def score_once(
-    starts: Ints, columns: Ints, values: Floats, alive: Flags, rows: Ints, query: Floats
-) -> Floats:
-    """Return the rows' products with a dense vector, or 0 for a repeated, deleted or -1 row."""
-    products, seen = np.zeros(len(rows)), np.zeros(len(alive) // 8 + 1, np.uint8)
-    for place, row in enumerate(rows):
+def first_uses(rows: Ints, alive: Flags) -> Ints:
+    """Return the rows without repeats, deleted documents, or FAISS's -1."""
+    kept, seen = np.empty(len(rows), np.int64), np.zeros(len(alive) // 8 + 1, np.uint8)
+    size = 0
+    for row in rows:
         if row >= 0 and alive[row] and not seen[row >> 3] >> (row & 7) & 1:
             seen[row >> 3] |= 1 << (row & 7)
-            product = np.float32(0)
-            for entry in range(starts[row], starts[row + 1]):
-                product += values[entry] * query[columns[entry]]
-            products[place] = product
-    return products
+            kept[size] = row
+            size += 1
+    return kept[:size]
+
+
+@guarded
+def products(starts: Ints, columns: Ints, values: Floats, rows: Ints, dense: Floats) -> Floats:
+    """Return the product of each chosen row with a dense vector."""
+    result = np.zeros(len(rows))
+    for place, row in enumerate(rows):
+        product = np.float32(0)
+        for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            product += values[entry] * dense[columns[entry]]
+        result[place] = product
+    return result
+
+
+@helper
+def _accumulate(starts: Ints, first: int) -> int:
+    starts[0] = first
+    for at in range(1, len(starts)):
+        starts[at] += starts[at - 1]
+    return int(starts[-1])
+
+
+@helper
+def _copy(source: NDArray[Any], first: int, target: NDArray[Any], start: int, stop: int) -> None:
+    source, target = source[first : first + stop - start], target[start:stop]
+    for at in range(len(source)):
+        target[at] = source[at]
+
+
+@helper
+def _drop_below(least: int, keys: Keys, words: Ints, starts: Ints) -> int:
+    size = token = starts[0]
+    for text in range(1, len(starts)):
+        while token < starts[text]:
+            keys[size], words[size] = keys[token], words[token]
+            size += keys[token] >= least
+            token += 1
+        starts[text] = size
+    return int(size)

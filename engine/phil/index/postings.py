@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from phil.arrays import Bytes, Flags, Floats, Ints, Keys
-from phil.kernels import guarded, guarded_helper, kernel
+from phil.kernels import guarded, guarded_helper, helper, kernel
 from phil.text.analyzer import STOP_KEYS
 
 K1, B = 1.6, 0.65  # near the middle of a broad optimum on the retrieval sets
-_WINDOW = 8192  # documents scored at a time, so that their sums stay in the fastest cache
+_WINDOW = 16384  # documents scored at a time, so that their sums stay in the fastest cache
 _LEAST_SCORE = np.float32(1e-30)
 _COUNT_BITS = 12  # a posting's count and length are in halves, and share 32 bits
 _MAX_COUNT, _MAX_LENGTH = 2**_COUNT_BITS - 1, 2 ** (32 - _COUNT_BITS) - 1
@@ -48,8 +48,7 @@ class _Terms(NamedTuple):
 class _Heap(NamedTuple):
     """The best documents so far, with the worst of them on top."""
 
-    scores: Floats
-    ties: Keys
+    ranks: Ints  # a score's bits, which order as it does, and then 32 bits that break ties
     positions: Ints
 
 
@@ -109,50 +108,40 @@ def idf_of(segments: Sequence[Postings], documents: int, keys: Keys) -> Floats:
 @guarded
 def best_documents(
     segments: Sequence[Postings], documents: int, mean_length: float,
-    keys: Keys, starts: Ints, k: int,
+    keys: Keys, starts: Ints, k: int, with_ids: bool,
 ) -> tuple[Ints, Floats, Bytes]:  # fmt: skip
-    """Return each query's `k` best positions (padded with -1), their scores, and their ids.
-
-    Each id ends in NUL, and each query's ids in the byte 255.
-    """
+    """Return each query's `k` best positions (padded with -1), their scores, and `ids_of` them."""
     queries, idf = len(starts) - 1, idf_of(segments, documents, keys)
     positions, scores = np.full((queries, k), -1, np.int64), np.zeros((queries, k), np.float32)
-    terms, ties = _room_for(starts), np.empty(k, np.uint64)
+    terms, ranks = _room_for(starts), np.empty(k, np.int64)
     sums = np.zeros(_WINDOW, np.float32)
     for query in range(queries):
         count = _weigh(keys, idf, starts[query], starts[query + 1], terms)
-        heap, size = _Heap(scores[query], ties, positions[query]), 0
+        heap, size = _Heap(ranks, positions[query]), 0
         for segment in segments:
             size = _search(segment, mean_length, terms, count, sums, heap, size)
-        for last in range(size - 1, 0, -1):
-            score, tie, position = heap.scores[last], ties[last], heap.positions[last]
-            _put(heap, last, heap.scores[0], ties[0], heap.positions[0])
-            _sink(heap, last, score, tie, position)
-    return positions, scores, ids_of(segments, positions)
+        _sort(heap, size, scores[query])
+    return positions, scores, ids_of(segments, positions.ravel()[: positions.size * with_ids])
 
 
 @guarded
 def ids_of(segments: Sequence[Postings], positions: Ints) -> Bytes:
-    """Return the ids of rows of positions, laid out as for `best_documents`."""
-    flat, width = positions.ravel(), positions.shape[1]
-    starts, places = np.zeros(len(flat), np.int64), np.zeros(len(flat), np.int64)
+    """Return the documents' ids, each ending in NUL. That of position -1 is empty."""
+    places = np.zeros(len(positions), np.int64)
     for segment in segments:
-        for hit, position in enumerate(flat):
-            document = position - segment.base
-            if 0 <= document < len(segment.alive):
-                starts[hit] = segment.id_starts[document]
-                places[hit] = segment.id_starts[document + 1] - starts[hit]
+        for hit, position in enumerate(positions):
+            start, stop = _id_span(segment, position)
+            places[hit] += stop - start
     size = 0
     for hit, length in enumerate(places):
-        places[hit] = size + hit // width
-        size += length
-    text = np.full(size + len(positions), 255, np.uint8)
+        places[hit] = size
+        size += length + 1
+    text = np.zeros(size, np.uint8)
     for segment in segments:
-        for hit, position in enumerate(flat):
-            document = position - segment.base
-            if 0 <= document < len(segment.alive):
-                for byte in range(segment.id_starts[document + 1] - starts[hit]):
-                    text[places[hit] + byte] = segment.ids[starts[hit] + byte]
+        for hit, position in enumerate(positions):
+            start, stop = _id_span(segment, position)
+            for at, byte in enumerate(segment.ids[start:stop]):
+                text[places[hit] + at] = byte
     return text
 
 
@@ -191,6 +180,14 @@ def count_matches(segments: Sequence[Postings], keys: Keys) -> int:
                 total += segment.alive[document] and not seen[document]
                 seen[document] = True
     return total
+
+
+@guarded_helper
+def _id_span(segment: Postings, position: int) -> tuple[int, int]:
+    document = position - segment.base
+    if not 0 <= document < len(segment.alive):
+        return 0, 0
+    return segment.id_starts[document], segment.id_starts[document + 1]
 
 
 @guarded_helper
@@ -286,9 +283,10 @@ def _search(
 ) -> int:  # fmt: skip
     """MaxScore, a window at a time: terms too light to make a hit only add to others' documents."""
     entries, (_, weights, bounds, firsts, cursors, stops) = segment.entries, terms
+    assert len(sums) == _WINDOW  # lets the compiler drop its checks of bounds
     for term in range(count):
         cursors[term], stops[term] = _span(segment, terms.keys[term])
-    floor = heap.scores[0] if size == len(heap.scores) else _LEAST_SCORE
+    floor = _floor(heap, size)
     essential = count
     while True:
         while essential and bounds[essential - 1] < floor:
@@ -301,16 +299,20 @@ def _search(
             return size
         for term in range(count):
             at = firsts[term] = _skip(entries, cursors[term], stops[term], first)
-            ahead, opens = entries[at : stops[term]], term < essential
-            cursors[term] = at + _add(ahead, first, weights[term], mean_length, sums, opens)
+            ahead, weight = entries[at : stops[term]], weights[term]
+            if term < essential:  # two calls, so that each is compiled with no test of its flag
+                cursors[term] = at + _add(ahead, first, weight, mean_length, sums, True)
+            else:
+                cursors[term] = at + _add(ahead, first, weight, mean_length, sums, False)
         for term in range(essential):
             for entry in entries[firsts[term] : cursors[term]]:
                 document, place = entry >> 32, (entry >> 32) & (_WINDOW - 1)
                 score, sums[place] = sums[place], 0
                 if score >= floor and (not len(segment.lost) or segment.alive[document]):
-                    tie, position = segment.id_keys[document], segment.base + document
-                    size = _offer(heap, size, score, tie, position)
-                    floor = heap.scores[0] if size == len(heap.scores) else floor
+                    tie = np.int64(segment.id_keys[document]) & 0xFFFFFFFF
+                    rank = np.int64(np.float32(score).view(np.int32)) << 32 | tie
+                    size = _offer(heap, size, rank, segment.base + document)
+                    floor = _floor(heap, size)
 
 
 @guarded_helper
@@ -339,41 +341,49 @@ def _add(
     return passed
 
 
-@guarded_helper
-def _offer(heap: _Heap, size: int, score: float, tie: int, position: int) -> int:
-    if size == len(heap.scores):
-        if _is_worse(heap, 0, score, tie):
-            _sink(heap, size, score, tie, position)
+@helper
+def _floor(heap: _Heap, size: int) -> np.float32:
+    return _score_of(heap.ranks[0]) if size == len(heap.ranks) else _LEAST_SCORE
+
+
+@helper
+def _score_of(rank: int) -> np.float32:
+    return np.int32(rank >> 32).view(np.float32)
+
+
+@helper
+def _offer(heap: _Heap, size: int, rank: int, position: int) -> int:
+    ranks, positions = heap
+    if size == len(ranks):
+        if rank > ranks[0]:
+            _sink(heap, size, rank, position)
         return size
     place = size
-    while place and not _is_worse(heap, (place - 1) >> 1, score, tie):
+    while place and ranks[(place - 1) >> 1] > rank:
         parent = (place - 1) >> 1
-        _put(heap, place, heap.scores[parent], heap.ties[parent], heap.positions[parent])
-        place = parent
-    _put(heap, place, score, tie, position)
+        ranks[place], positions[place], place = ranks[parent], positions[parent], parent
+    ranks[place], positions[place] = rank, position
     return size + 1
 
 
-@guarded_helper
-def _sink(heap: _Heap, size: int, score: float, tie: int, position: int) -> None:
+@helper
+def _sink(heap: _Heap, size: int, rank: int, position: int) -> None:
     """Put a document in place of the top one."""
+    ranks, positions = heap
     place, child = 0, 1
     while child < size:
-        if child + 1 < size:
-            child += _is_worse(heap, child + 1, heap.scores[child], heap.ties[child])
-        if not _is_worse(heap, child, score, tie):
+        child += ranks[min(child + 1, size - 1)] < ranks[child]
+        if ranks[child] >= rank:
             break
-        _put(heap, place, heap.scores[child], heap.ties[child], heap.positions[child])
+        ranks[place], positions[place] = ranks[child], positions[child]
         place, child = child, 2 * child + 1
-    _put(heap, place, score, tie, position)
+    ranks[place], positions[place] = rank, position
 
 
-@guarded_helper
-def _is_worse(heap: _Heap, place: int, score: float, tie: int) -> bool:
-    held = heap.scores[place]
-    return bool((held < score) | ((held == score) & (heap.ties[place] < tie)))
-
-
-@guarded_helper
-def _put(heap: _Heap, place: int, score: float, tie: int, position: int) -> None:
-    heap.scores[place], heap.ties[place], heap.positions[place] = score, tie, position
+@helper
+def _sort(heap: _Heap, size: int, scores: Floats) -> None:
+    ranks, positions = heap
+    for last in range(size - 1, -1, -1):
+        scores[last], worst = _score_of(ranks[0]), positions[0]
+        _sink(heap, last, ranks[last], positions[last])
+        positions[last] = worst

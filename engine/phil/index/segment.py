@@ -23,7 +23,7 @@ class Batch(NamedTuple):
 
 class Segment(NamedTuple):
     numbers: Ints  # of the documents in the store, ascending
-    ids: Bytes  # each ends in NUL
+    ids: Bytes
     id_starts: Ints
     id_keys: Keys
     bodies: Bytes  # a copy, so that an answer holds together whatever is written after it
@@ -51,6 +51,10 @@ class Segment(NamedTuple):
     def spelling(self, word: int) -> str:
         return Strings(self.lexicon, self.word_starts).at(word)[:-1].decode()
 
+    def title_words(self, document: int) -> list[str]:
+        words = self.words[self.starts[2 * document] : self.starts[2 * document + 1]]
+        return list(map(self.spelling, words.tolist()))
+
     def words_with(self, document: int, keys: Keys) -> list[str]:
         """Return a document's distinct words that have any of some sorted keys."""
         words = self.words[self.starts[2 * document] : self.starts[2 * document + 2]]
@@ -59,7 +63,7 @@ class Segment(NamedTuple):
 
     def batch(self, chosen: Ints) -> Batch:
         """Return some of the documents, ready to go into another segment."""
-        ids = [key[:-1] for key in Strings(self.ids, self.id_starts).take(chosen)]
+        ids = Strings(self.ids, self.id_starts).take(chosen)
         bodies = Strings(self.bodies, self.body_starts).take(chosen)
         return Batch(self.numbers[chosen], ids, bodies, self.tokens.take(texts_of(chosen)))
 
@@ -93,7 +97,7 @@ def build_segment(analyzer: Analyzer, batches: Sequence[Batch]) -> Segment:
     bags = count_terms(term_of_word[tokens.words], tokens.starts, len(firsts))
     return Segment(
         np.concatenate([batch.numbers for batch in batches]),
-        *pack(ids, end=b"\0"),
+        *pack(ids),
         id_keys,
         *pack([body for batch in batches for body in batch.bodies]),
         tokens.lexicon,

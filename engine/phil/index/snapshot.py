@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from phil.arrays import Flags, Floats, Ints, Keys, Rows, offsets
-from phil.index.gathering import Texts, gather_rows, gather_texts, score_once
+from phil.index.gathering import Texts, first_uses, gather_rows, gather_texts, products
 from phil.index.model import Model
 from phil.index.postings import Postings, best_documents, count_matches, idf_of, ids_of
 from phil.index.segment import Segment, texts_of
@@ -63,13 +63,15 @@ class Snapshot:
         part = bisect_right(self._base_list, position) - 1
         return self.parts[part].segment, position - self._base_list[part]
 
-    def best_by_keyword(self, keys: Keys, starts: Ints, k: int) -> tuple[Ints, Floats, list[bytes]]:
-        """Return each query's best positions, their scores, and their ids, which each end in NUL."""
-        documents = self.documents
+    def best_by_keyword(
+        self, keys: Keys, starts: Ints, k: int, with_ids: bool = True
+    ) -> tuple[Ints, Floats, list[str]]:
+        """Return a row of positions and of scores for each query, and all the rows' ids in turn."""
+        k = (k if k < self.documents else self.documents) or 1
         positions, scores, ids = best_documents(
-            self.postings, documents, self.mean_length, keys, starts, min(k, documents) or 1
+            self.postings, self.documents, self.mean_length, keys, starts, k, with_ids
         )
-        return positions, scores, ids.tobytes().split(b"\xff")
+        return positions, scores, ids.tobytes().decode().split("\0")
 
     def best_by_concept(self, query: Rows, dense: Floats, k: int) -> tuple[Ints, Floats]:
         """Return the positions and cosines of the documents nearest to a vector, given both ways."""
@@ -78,8 +80,9 @@ class Snapshot:
         found, scored = [], []
         for part, vectors, base in zip(self.parts, self._vectors, self._base_list, strict=False):
             rows = vectors.shortlist(query, k * part.segment.size // max(part.size, 1) + 1)
+            rows = first_uses(rows, part.alive)
             found.append(rows + base)
-            scored.append(score_once(*vectors.concepts, part.alive, rows, dense))
+            scored.append(products(*vectors.concepts, rows, dense))
         cosines = np.concatenate(scored)
         best = (-cosines).argsort(kind="stable")[: min(k, np.count_nonzero(cosines))]
         return np.concatenate(found)[best], cosines[best]
@@ -90,14 +93,14 @@ class Snapshot:
     def idf(self, keys: Keys) -> Floats:
         return idf_of(self.postings, self.documents, keys)
 
-    def ids(self, positions: Ints) -> bytes:
-        return ids_of(self.postings, positions.reshape(1, -1)).tobytes()[:-1]
+    def ids(self, positions: Ints) -> list[str]:
+        return ids_of(self.postings, positions).tobytes().decode().split("\0")
 
     def texts(self, positions: Ints, query: Keys) -> tuple[Keys, Ints, Ints]:
         return gather_texts(self._texts, self._bases, positions, query)
 
-    def concepts(self, positions: Ints) -> Rows:
-        return Rows(*gather_rows(self._concepts, self._bases, positions, WIDTH))
+    def concepts(self, positions: Ints, leading: int = WIDTH) -> Rows:
+        return Rows(*gather_rows(self._concepts, self._bases, positions, leading))
 
     def beliefs(self, positions: Ints) -> Rows:
         return Rows(*gather_rows(self._beliefs, self._bases, positions, CANDIDATES))

@@ -1,10 +1,10 @@
 """What a search returns. Each part is worked out only when it is read."""
 
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import msgspec
 import numpy as np
 
 from phil.arrays import Floats, Ints, Keys
@@ -27,13 +27,13 @@ class Reasons(NamedTuple):
     meanings: Meanings | None
 
 
-class Results(NamedTuple):
+class Results(msgspec.Struct, gc=False):
     """The rankings of one or more queries, a row each."""
 
     snapshot: Snapshot
     positions: Ints
     scores: Floats
-    ids: Sequence[bytes]  # each id ends in NUL
+    ids: list[str]  # of all the rows in turn; empty where a row has run out
     page: slice
     explain: bool
     reasons: Reasons | None = None
@@ -61,9 +61,10 @@ class Answer:
     @property
     def ids(self) -> list[str]:
         """The hits' ids, which cost far less than the hits."""
-        ids = self._results.ids[self._row].decode().split("\0")
-        ids.pop()
-        return ids[self._results.page]
+        results = self._results
+        width = results.positions.shape[1]
+        ids = results.ids[self._row * width : (self._row + 1) * width][results.page]
+        return ids if ids and ids[-1] else [key for key in ids if key]
 
     @cached_property
     def hits(self) -> list["Hit"]:
@@ -157,8 +158,8 @@ class Hit:
         reasons = self._results.reasons
         if not (reasons and reasons.meanings) or self._candidate is None:
             return None
-        group, named = int(reasons.meanings.groups[self._candidate]), list(reasons.meanings.named)
-        return named.index(group) if group in named else None
+        meaning = int(reasons.meanings.of_candidates[self._candidate])
+        return meaning if meaning >= 0 else None
 
     @property
     def explanation(self) -> dict[str, Any]:

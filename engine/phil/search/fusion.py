@@ -18,11 +18,13 @@ MATCH = {
     "coverage": 0.4,  # the share of the query's idf that the document has
     "title_coverage": 0.2,  # and that its title has
     "title_precision": 0.2,  # the share of the title's idf that the query has
+    "exact_title": 0.4,  # the title is the query word for word, before stemming
     "concept": 0.3,  # the cosine of the concept vectors
 }
 FEEDBACK = {"word_feedback": 0.8, "concept_feedback": 0.6}  # cosines to the best ten's centroid
 _FEEDBACK_DOCUMENTS = 10
 _FEEDBACK_STEEPNESS = 6.0
+_TITLES_SPELLED = 30
 _PAIRED_TOKENS = 256  # of the query
 
 
@@ -44,6 +46,7 @@ def fuse(pool: Pool) -> Scores:
             pool.coverage,
             title_coverage,
             title_precision,
+            _exact_titles(pool, title_coverage + title_precision),
             pool.cosines(),
         ]
     )
@@ -65,6 +68,18 @@ def fuse(pool: Pool) -> Scores:
         parts["concept_feedback"] = FEEDBACK["concept_feedback"] * alike
         final += parts["concept_feedback"]
     return Scores(match, final, parts)
+
+
+def _exact_titles(pool: Pool, agreement: Floats) -> Floats:
+    exact, alike = np.zeros(len(agreement)), (agreement > 1.999).nonzero()[0][:_TITLES_SPELLED]
+    if len(alike):
+        asked = pool.snapshot.analyzer.split([pool.question.text])
+        spellings = asked.spellings()
+        words = [spellings[word].decode() for word in asked.words.tolist()]
+        for candidate, position in zip(alike.tolist(), pool.positions[alike].tolist(), strict=True):
+            segment, document = pool.snapshot.locate(position)
+            exact[candidate] = segment.title_words(document) == words
+    return exact
 
 
 @kernel

@@ -1,6 +1,5 @@
 """Names a meaning by the words that its candidates share and the others lack."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
@@ -13,41 +12,38 @@ from phil.search.pool import Pool
 from phil.text.folding import normalize
 
 _WORDS = 3
-_TRIED = 20
+_TRIED, _SPELLINGS = 20, 9
 
 
 def labels_of(meanings: Meanings) -> list[str]:
-    pool, profiles = meanings.pool, meanings.profiles
-    rows = profiles.row_of_each()
-    weights, groups = meanings.claims.relevance[rows], meanings.groups[rows]
-    everywhere = np.bincount(profiles.columns, weights, len(pool.idf)) + 1e-30
-    candidates = (pool.starts.searchsorted(np.arange(len(pool.terms)), side="right") - 1) // 2
+    pool, (_, terms, _), rows = meanings.pool, meanings.profiles, meanings.profiles.row_of_each()
+    width, meaning_of = len(pool.idf), meanings.of_candidates
+    weights, holders = meanings.relevance[rows], meaning_of[meanings.members][rows]
+    everywhere = np.bincount(terms, weights, width) + 1e-30
+    owners = np.repeat(np.arange(len(meaning_of)), np.diff(pool.starts[::2]))
     labels = []
-    for group in meanings.named:
-        held = groups == group
-        inside = np.bincount(profiles.columns[held], weights[held], len(pool.idf))
-        holders = np.bincount(profiles.columns[held], minlength=len(pool.idf))
-        worth = inside**2 / everywhere * np.sqrt(pool.idf) * np.minimum(holders, 2)
-        words = _readable(
-            pool, worth, np.where(meanings.groups[candidates] == group, candidates, -1)
-        )
+    for meaning in range(len(meanings.named)):
+        held = holders == meaning
+        inside, uses = np.bincount(terms[held], weights[held], width), np.bincount(terms[held], None, width)
+        lift = pool.idf + np.log(np.maximum(uses, 1) / np.count_nonzero(meaning_of == meaning))
+        worth = inside**2 / everywhere * np.maximum(lift, 0.1) * np.minimum(uses, 2)
+        tokens = np.flatnonzero(meaning_of[owners] == meaning)
+        words = _readable(pool, worth, tokens + pool.starts[0], owners[tokens])
         labels.append(", ".join(islice(words, _WORDS)) or pool.question.text.strip())
     return labels
 
 
-def _readable(pool: Pool, worth: Floats, candidates: Ints) -> Iterator[str]:
-    """Yield the worthiest terms as words, given each token's candidate, or -1 to pass it over."""
-    some = np.flatnonzero(worth)
+def _readable(pool: Pool, worth: Floats, tokens: Ints, owners: Ints) -> Iterator[str]:
+    """Yield the worthiest terms as they are most often spelled among some tokens."""
+    some, terms = np.flatnonzero(worth), pool.terms[tokens]
     for term in some[np.argsort(-worth[some], kind="stable")[:_TRIED]].tolist():
-        tokens = np.flatnonzero((pool.terms == term) & (candidates >= 0))[:_TRIED]
-        places = map(pool.snapshot.locate, pool.positions[candidates[tokens]].tolist())
-        uses = [
-            (segment.spelling(word), segment, document)
-            for word, (segment, document) in zip(pool.words[tokens].tolist(), places, strict=True)
-        ]
-        word = Counter(use[0] for use in uses).most_common(1)[0][0]
+        uses = np.flatnonzero(terms == term)[:_SPELLINGS]
+        places = list(map(pool.snapshot.locate, pool.positions[owners[uses]].tolist()))
+        numbers = pool.words[tokens[uses]].tolist()
+        spellings = [place[0].spelling(word) for place, word in zip(places, numbers, strict=True)]
+        word = max(spellings, key=spellings.count)
         if len(word.encode()) > 2 and len(word) > 1 and not word[0].isdigit():
-            _, segment, document = next(use for use in uses if use[0] == word)
+            segment, document = places[spellings.index(word)]
             _, title, text, _ = to_document(from_body(segment.body(document)))
             # "Six-cylinder" is also indexed as "sixcylinder", which nobody wrote.
             if word.encode() in normalize(f"{title} {text[:20_000]}").lower():

@@ -1,5 +1,7 @@
 """How alike two candidates are, apart from both having the query's words."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from phil.arrays import Floats, Ints, Rows
@@ -14,30 +16,36 @@ _NETWORK_SHARE = 0.08  # for the beliefs, and again for the strongest concepts
 _STRONGEST = 8
 
 
-def term_profiles(pool: Pool) -> Rows:
-    return Rows(*_profiles(pool.terms, pool.starts, pool.idf, pool.asked))
+class Likeness(NamedTuple):
+    profiles: Rows  # of terms
+    beliefs: Rows | None
+    similarity: Floats  # positive semi-definite, with ones on the diagonal
 
 
-def likeness(pool: Pool, profiles: Rows) -> Floats:
-    """Return a positive semi-definite matrix with ones on the diagonal."""
-    similarity = np.eye(profiles.height, dtype=np.float32)
-    share = _NETWORK_SHARE if pool.concept_count else 0.0
-    add_cosines(*profiles, len(pool.idf), len(pool.idf), 1 - 2 * share, similarity)
-    if share:
-        add_cosines(*pool.beliefs, pool.concept_count, pool.concept_count, share, similarity)
-        add_cosines(*pool.concepts, pool.concept_count, _STRONGEST, share, similarity)
-    return similarity
+def compare(pool: Pool, members: Ints) -> Likeness:
+    profiles = Rows(*_profiles(pool.terms, pool.starts, members, pool.idf, pool.asked))
+    similarity = np.zeros((len(members), len(members)), np.float32)
+    similarity.flat[:: len(members) + 1] = 1
+    if not pool.concept_count:
+        add_cosines(*profiles, len(pool.idf), 1.0, similarity)
+        return Likeness(profiles, None, similarity)
+    positions = pool.positions[members]
+    beliefs, concepts = pool.snapshot.beliefs(positions), pool.snapshot.concepts(positions, _STRONGEST)
+    add_cosines(*profiles, len(pool.idf), 1 - 2 * _NETWORK_SHARE, similarity)
+    add_cosines(*beliefs, pool.concept_count, _NETWORK_SHARE, similarity)
+    add_cosines(*concepts, pool.concept_count, _NETWORK_SHARE, similarity)
+    return Likeness(profiles, beliefs, similarity)
 
 
 @kernel
-def _profiles(terms: Ints, starts: Ints, idf: Floats, asked: int) -> tuple[Ints, Ints, Floats]:
+def _profiles(terms: Ints, starts: Ints, members: Ints, idf: Floats, asked: int) -> tuple[Ints, Ints, Floats]:
     """Weigh each candidate's other terms. Titles count no extra: they often hold a site's name."""
-    row_starts = np.zeros(len(starts) // 2 + 1, np.int64)
+    row_starts = np.zeros(len(members) + 1, np.int64)
     columns, values = np.empty(len(terms) + 1, np.uint32), np.empty(len(terms), np.float32)
     counts = np.zeros(len(idf), np.float32)
     size = 0
-    for row in range(len(row_starts) - 1):
-        for field in range(2 * row, 2 * row + 2):
+    for row, member in enumerate(members):
+        for field in range(2 * member, 2 * member + 2):
             tokens = terms[starts[field] : starts[field + 1]]
             for at, term in enumerate(tokens):
                 if term >= asked:

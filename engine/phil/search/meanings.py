@@ -8,7 +8,7 @@ from phil.arrays import Floats, Ints
 from phil.dpp.proportional import Items, choose_in_proportion
 from phil.kernels import kernel
 from phil.search.claims import Claims
-from phil.search.likeness import likeness, term_profiles
+from phil.search.likeness import compare
 from phil.search.linkage import average_link
 from phil.search.pool import Pool
 
@@ -18,46 +18,64 @@ _GAIN = 25.0  # the larger, the sooner a small meaning gets its first place
 _NOVELTY = 4.0  # how hard a near-duplicate is pushed down within its meaning
 _COHERENT, _COHERENCE_POWER = 0.15, 0.35  # a looser group than this may be no meaning at all
 _POSTERIOR_SHARE = 0.25  # more helps on long documents and harms on short ones
+_NEGLIGIBLE, _FEWEST_MEMBERS = 1e-3, 30  # the first is a share of the highest relevance
 _LEAST_SHOWN, _LEAST_ALONE = 0.02, 0.08  # likelihoods; the second is for a single candidate
 
 
 class Meanings:
+    """The groups of a pool's members: those candidates that have any chance of a place."""
+
     def __init__(self, pool: Pool, claims: Claims) -> None:
         self.pool, self.claims = pool, claims
-        self.profiles = term_profiles(pool)
-        self.similarity = likeness(pool, self.profiles)
-        size = len(self.similarity)
-        mean = (float(self.similarity.sum()) - size) / max(size * (size - 1), 1)
-        self.groups = average_link(self.similarity, _CUT + _CUT_OF_MEAN * mean)
-        self.likelihoods = _shares(self.groups, claims.relevance, self.similarity)
-        if reading := pool.question.reading:
-            self.likelihoods += _POSTERIOR_SHARE * _posterior(
-                *reading.beliefs[1:],
-                *pool.beliefs,
-                self.groups,
-                claims.relevance,
-                pool.concept_count,
+        ranked = np.sort(claims.relevance)
+        least = min(ranked[-1] * _NEGLIGIBLE, ranked[-min(_FEWEST_MEMBERS, len(ranked))])
+        self.members = (claims.relevance >= least).nonzero()[0]
+        self.relevance = claims.relevance[self.members]
+        self.profiles, beliefs, self._similarity = compare(pool, self.members)
+        size = len(self.members)
+        mean = (float(self._similarity.sum()) - size) / max(size * (size - 1), 1)
+        self.groups = average_link(self._similarity, _CUT + _CUT_OF_MEAN * mean)
+        self._likelihoods = _shares(self.groups, self.relevance, self._similarity)
+        if beliefs and (reading := pool.question.reading):
+            self._likelihoods += _POSTERIOR_SHARE * _posterior(
+                *reading.beliefs[1:], *beliefs, self.groups, self.relevance, pool.concept_count
             )
 
     def order(self, k: int, diversity: float) -> Ints:
-        """Return the first `k` candidates: by relevance near 0, in proportion at 0.5, evenly at 1."""
+        """Return the first `k` candidates: by score near 0, in proportion at 0.5, evenly at 1."""
         rising, beyond = min(2 * diversity, 1.0), max(2 * diversity - 1, 0.0)
-        best, strict, relevance, quality, openness = self.claims
-        likelihoods = self.likelihoods
+        members, (best, strict, _, quality, openness) = self.members, self.claims
+        relevance, quality, likelihoods = self.relevance, quality[members], self._likelihoods
         if diversity != 0.5:
-            flattening = 1 - 0.75 * beyond
-            relevance = strict ** (1 - rising) * relevance ** (rising * flattening)
-            quality = strict ** (1 - rising) * quality ** (rising * flattening)
-            likelihoods = (likelihoods > 0) * likelihoods ** (rising * flattening)
-        items = Items(self.groups, relevance, quality, self.similarity)
-        gain = _GAIN * rising**3 * 100**beyond
-        novelty, typicality = _NOVELTY * rising * (1 + openness) / 2, openness * rising
-        return choose_in_proportion(items, likelihoods, best, k, gain, novelty, typicality)
+            by_score, power = strict[members] ** (1 - rising), rising * (1 - 0.75 * beyond)
+            relevance, quality = by_score * relevance**power, by_score * quality**power
+            likelihoods = (likelihoods > 0) * likelihoods**power
+        chosen = choose_in_proportion(
+            Items(self.groups, relevance, quality, self._similarity),
+            likelihoods,
+            first=int(members.searchsorted(best)),
+            k=k,
+            gain=_GAIN * rising**3 * 100**beyond,
+            novelty=_NOVELTY * rising * (1 + openness) / 2,
+            typicality=openness * rising,
+        )
+        if k <= len(members):
+            return members[chosen]
+        by_score = np.argsort(-strict, kind="stable")
+        return np.append(members[chosen], by_score[~np.isin(by_score, members)])[:k]
+
+    @cached_property
+    def of_candidates(self) -> Ints:
+        """The place in `named` of each candidate's group, or -1."""
+        places, found = np.full(len(self.groups), -1), np.full(len(self.pool.positions), -1)
+        places[list(self.named)] = range(len(self.named))
+        found[self.members] = places[self.groups]
+        return found
 
     @cached_property
     def named(self) -> dict[int, float]:
         """The groups that are likely enough to be called meanings, and their likelihoods."""
-        shares = self.likelihoods / self.likelihoods.sum()
+        shares = self._likelihoods / self._likelihoods.sum()
         least = np.where(
             np.bincount(self.groups, minlength=len(shares)) > 1, _LEAST_SHOWN, _LEAST_ALONE
         )

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from phil.arrays import Floats, Ints, Keys, Rows
+from phil.index.gathering import products
 from phil.index.postings import score_documents
 from phil.index.snapshot import Snapshot
-from phil.search.sparse import products
 from phil.text.analyzer import STOP_KEYS
 from phil.text.bags import number_keys
 
@@ -68,11 +68,7 @@ class Pool:
     def concepts(self) -> Rows:
         return self.snapshot.concepts(self.positions)
 
-    @cached_property
-    def beliefs(self) -> Rows:
-        return self.snapshot.beliefs(self.positions)
-
     def cosines(self) -> Floats:
         """Return the cosine of each candidate's concept vector to the query's."""
-        reading = self.question.reading
-        return products(*self.concepts, reading.dense) if reading else np.zeros(len(self.positions))
+        reading, rows = self.question.reading, np.arange(len(self.positions))
+        return products(*self.concepts, rows, reading.dense) if reading else np.zeros(len(rows))

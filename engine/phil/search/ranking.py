@@ -57,7 +57,7 @@ def search_many(snapshot: Snapshot, queries: Sequence[str], options: Options) ->
 def results_of(
     snapshot: Snapshot, positions: Ints, scores: Floats, options: Options, reasons: Reasons | None
 ) -> Results:
-    ids, page = [snapshot.ids(positions)], options.page
+    ids, page = snapshot.ids(positions), options.page
     return Results(snapshot, positions[None], scores[None], ids, page, options.explain, reasons)
 
 
@@ -98,10 +98,9 @@ def _rank(snapshot: Snapshot, query: str, options: Options) -> Results:
 
 
 def _by_keyword(snapshot: Snapshot, question: Question, k: int) -> tuple[Ints, Floats]:
-    positions, scores, ids = snapshot.best_by_keyword(
-        question.keys, _one_run(len(question.keys)), k
-    )
-    found = ids[0].count(0)
+    starts = _one_run(len(question.keys))
+    positions, scores, _ = snapshot.best_by_keyword(question.keys, starts, k, with_ids=False)
+    found = np.count_nonzero(scores)
     return positions[0, :found], scores[0, :found].astype(np.float64)
 
 

@@ -14,12 +14,12 @@ def cosines_to_centroid(
     centroid, cosines = np.zeros(width, np.float32), np.zeros(len(weights))
     for row, weight in enumerate(weights):
         if weight:
-            for entry in range(starts[row], starts[row + 1]):
+            for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
                 centroid[columns[entry]] += weight * values[entry]
     squares = 1e-30
     for row, weight in enumerate(weights):
         product = np.float32(0)
-        for entry in range(starts[row], starts[row + 1]):
+        for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
             product += values[entry] * centroid[columns[entry]]
         cosines[row] = product
         squares += weight * product
@@ -29,37 +29,25 @@ def cosines_to_centroid(
 
 
 @guarded
-def products(starts: Ints, columns: Ints, values: Floats, dense: Floats) -> Floats:
-    result = np.zeros(len(starts) - 1)
-    for row in range(len(result)):
-        product = np.float32(0)
-        for entry in range(starts[row], starts[row + 1]):
-            product += values[entry] * dense[columns[entry]]
-        result[row] = product
-    return result
-
-
-@guarded
 def add_cosines(
-    starts: Ints, columns: Ints, values: Floats, width: int, leading: int,
+    starts: Ints, columns: Ints, values: Floats, width: int,
     weight: float, similarity: Floats,
 ) -> None:  # fmt: skip
-    """Add a multiple of the cosines of the rows' `leading` entries to a matrix, off its diagonal."""
+    """Add a multiple of the cosines of the rows to a matrix, off its diagonal."""
     ends = np.zeros(width + 1, np.uint32)
-    for row in range(len(similarity)):
-        for column in columns[starts[row] : starts[row + 1]][:leading]:
-            ends[column + 1] += 1
+    for column in columns:
+        ends[column + 1] += 1
     for column in range(width):
         ends[column + 1] += ends[column]
     firsts = ends.copy()
     holders, held = np.empty(ends[-1], np.uint32), np.empty(ends[-1], np.float32)
     sums = np.zeros(len(similarity), np.float32)
     for row in range(len(similarity)):
-        weights, squares = values[starts[row] : starts[row + 1]][:leading], np.float32(1e-30)
+        weights, squares = values[starts[row] : starts[row + 1]], np.float32(1e-30)
         for value in weights:
             squares += value * value
         scale = 1 / np.sqrt(squares)
-        for at, column in enumerate(columns[starts[row] : starts[row + 1]][:leading]):
+        for at, column in enumerate(columns[starts[row] : starts[row + 1]]):
             value, end = np.float32(weights[at] * scale), ends[column]
             for earlier in range(firsts[column], end):
                 sums[holders[earlier]] += value * held[earlier]

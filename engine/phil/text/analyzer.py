@@ -1,8 +1,9 @@
 """Turns texts into tokens, and words into the 64-bit keys by which terms are known."""
 
+import struct
 import threading
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import repeat
 from typing import NamedTuple
 
@@ -12,11 +13,13 @@ from xxhash import xxh3_64_intdigest as key_of
 
 from phil.arrays import Bytes, Ints, Keys, chain, gather, offsets, pack
 from phil.text.folding import normalize, strip_accents
-from phil.text.languages import DEFAULT_LANGUAGE, STOP_WORDS, UNSTEMMED
+from phil.text.languages import STOP_WORDS, UNSTEMMED
 from phil.text.words import END, number_words, split_words
 
 STOP_KEYS = 1024  # a stop word's key is its place in the list, so any key below this is one
 _ID_SEED = 1  # keeps an id's key apart from that of the same word
+_SHORT_QUERY, _WORDS_REMEMBERED = 256, 50_000
+_KEY, _pack = np.dtype(np.uint64), struct.Struct("Q").pack
 
 
 class Tokens(NamedTuple):
@@ -61,14 +64,22 @@ def id_keys_of(ids: Sequence[bytes]) -> Keys:
     return np.fromiter(map(key_of, ids, repeat(_ID_SEED)), np.uint64, len(ids))
 
 
-class Analyzer(threading.local):
-    """The text rules of one language. Each thread gets a stemmer of its own, as Snowball asks."""
+class _Snowball(threading.local):
+    """A stemmer for each thread, as Snowball asks."""
 
-    def __init__(self, language: str = DEFAULT_LANGUAGE) -> None:
+    def __init__(self, language: str) -> None:
+        self.stem = list if language in UNSTEMMED else Stemmer.Stemmer(language, 0).stemWords
+
+
+class Analyzer:
+    """The text rules of one language."""
+
+    def __init__(self, language: str) -> None:
         self.language = language
-        self._stem = list if language in UNSTEMMED else Stemmer.Stemmer(language, 0).stemWords
+        self._snowball = _Snowball(language)
         stop_words = STOP_WORDS.get(language, "").encode().split()
         self._stop_key = {word: key for key, word in enumerate(stop_words, 1)}.get
+        self._packed_key = lru_cache(_WORDS_REMEMBERED)(self._pack_key)
 
     def split(self, texts: Iterable[str], as_query: bool = False) -> Tokens:
         data = END.join([*map(normalize, texts), b""])
@@ -84,21 +95,25 @@ class Analyzer(threading.local):
 
     def query(self, text: str) -> Keys:
         """Return one query's keys, as `queries` does."""
-        if not text.isascii():
+        if not text.isascii() or len(text) > _SHORT_QUERY:
             return self.queries([text])[0]
         data = text.encode()  # there are no accents to fold, and too few words to pay for numbering
-        words = split_words(data + END, True).tobytes()[:-1].split()
-        keys = [*map(self._stop_key, words, map(key_of, self._stem(words))), key_of(data, _ID_SEED)]
-        return np.array(keys, np.uint64)
+        is_plain = data.replace(b" ", b"").isalpha()
+        words = data.lower() if is_plain else split_words(data + END, True).tobytes()[:-1]
+        keys = [*map(self._packed_key, words.split()), _pack(key_of(data, _ID_SEED))]
+        return np.frombuffer(bytearray().join(keys), _KEY)
 
     def stems(self, words: list[bytes]) -> list[bytes]:
-        stems: list[bytes] = self._stem(words)
+        stems: list[bytes] = self._snowball.stem(words)
         joined = b" ".join(stems)
         return stems if joined.isascii() else strip_accents(joined).split(b" ")
 
     def keys(self, words: list[bytes]) -> Keys:
         keys = map(self._stop_key, words, map(key_of, self.stems(words)))
         return np.fromiter(keys, np.uint64, len(words))
+
+    def _pack_key(self, word: bytes) -> bytes:
+        return _pack(self._stop_key(word) or key_of(self._snowball.stem([word])[0]))
 
     def _with_plain_spellings(self, tokens: Tokens) -> Tokens:
         """Follow a word with its unaccented spelling, where that would get another stem.

@@ -36,7 +36,7 @@ def count_terms(terms: Ints, starts: Ints, width: int) -> tuple[Ints, Ints, Floa
     row_starts = np.zeros(documents + 1, np.int64)
     room = starts[-1] - starts[0]
     columns, counts = np.empty(room, np.uint32), np.empty(room, np.float32)
-    latest = np.zeros(width, np.int64)  # each term's last entry plus one
+    latest = np.zeros(width, np.uint32)  # each term's last entry plus one
     size = 0
     for document in range(documents):
         for token in range(starts[2 * document], starts[2 * document + 2]):
