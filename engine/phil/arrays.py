@@ -93,11 +93,3 @@ def gather(starts: Ints, runs: Ints) -> tuple[Ints, Ints]:
     lengths = starts[runs + 1] - starts[runs]
     new = offsets(lengths)
     return new, np.repeat(starts[runs] - new[:-1], lengths) + np.arange(new[-1])
-
-
-def places_in(known: Keys, keys: Keys) -> Ints:
-    """Return each key's place among sorted keys, or their number if it is not among them."""
-    places = known.searchsorted(keys).astype(np.uint32)
-    if len(known):
-        places[known.take(places, mode="clip") != keys] = len(known)
-    return places

@@ -30,7 +30,10 @@ def gather_texts(
 
     Stop words are left out, unless the query is made of them.
     """
-    firsts, starts = np.zeros(2 * len(positions), np.int64), np.zeros(2 * len(positions) + 1, np.int64)
+    firsts, starts = (
+        np.zeros(2 * len(positions), np.int64),
+        np.zeros(2 * len(positions) + 1, np.int64),
+    )
     for part, segment in enumerate(segments):
         for text in range(len(firsts)):
             if bases[part] <= positions[text >> 1] < bases[part + 1]:
@@ -63,7 +66,10 @@ def gather_rows(
     for part, rows in enumerate(segments):
         for place, position in enumerate(positions):
             if bases[part] <= position < bases[part + 1]:
-                firsts[place], stop = rows.starts[position - bases[part]], rows.starts[position - bases[part] + 1]
+                firsts[place], stop = (
+                    rows.starts[position - bases[part]],
+                    rows.starts[position - bases[part] + 1],
+                )
                 starts[place + 1] = min(max(stop - firsts[place], 0), leading)
     room = _accumulate(starts, 0)
     columns, values = np.empty(room, np.uint32), np.empty(room, np.float32)

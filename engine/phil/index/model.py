@@ -6,15 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from phil.arrays import Floats, Ints, Keys, Rows, Strings, pack, places_in
+from phil.arrays import Floats, Ints, Keys, Rows, Strings, pack
 from phil.index.files import Arrays
-from phil.index.postings import K1
 from phil.network.embedding import embed, loadings_of
 from phil.network.inference import infer
 from phil.network.learning import learn
 from phil.network.model import Network, Vocabulary
 from phil.text.analyzer import STOP_KEYS, Analyzer, Tokens, stem_keys_of
-from phil.text.bags import count_terms
+from phil.text.bags import count_terms, places_in
 
 MAX_CONCEPTS = 20_000
 _USUAL_CONCEPTS = 2_000  # more take longer to learn and rank no better
@@ -67,9 +66,7 @@ class Model:
     def read(self, terminals: Ints, starts: Ints) -> tuple[Rows, Rows]:
         """Return the concept vectors and the beliefs of some titles and texts."""
         texts = Rows(*count_terms(terminals, starts, len(self.keys)))
-        weights = self.idf[texts.columns] * texts.values / (texts.values + np.float32(K1))
-        vectors = embed(self.network, self.loadings, Rows(texts.starts, texts.columns, weights))
-        return vectors, infer(self.network, texts)
+        return embed(self.network, self.loadings, self.idf, texts), infer(self.network, texts)
 
 
 def learn_from(

@@ -13,10 +13,11 @@ import numpy as np
 from phil.arrays import Bytes, Floats, Ints, Rows
 from phil.kernels import guarded
 
-_DIMENSIONS = 256
+_DIMENSIONS = 128
 _FILINGS = 3  # lists that each document is in
-_CODES_SCANNED = 4_000  # for each query; the least that gave gcide a recall@10 well above 0.95
-_RANGE = 500.0  # a unit vector's parts rarely pass a quarter, which becomes the end of a byte
+_CODES_SCANNED = 3_000  # for each query; the least that gave gcide a recall@10 well above 0.95
+_SPARE = 30  # codes shortlisted beyond those asked for, since the projection misorders a few
+_RANGE = 380.0  # a unit vector's parts rarely pass a third, which becomes the end of a byte
 
 
 def projection_for(concepts: int) -> Floats:
@@ -58,14 +59,12 @@ class Lists:
 
     def shortlist(self, query: Rows, k: int) -> Ints:
         """Return documents among which the `k` nearest are likely to be. Some repeat, or are -1."""
-        point = _project(*query, self._projection).astype(np.float32)
-        worth = query.values / np.sqrt(self._sizes[query.columns] + 100)  # small lists cost less
-        probes = query.columns[np.argsort(-worth, kind="stable")].astype(np.int64)
-        budget = max(_CODES_SCANNED, 10 * k)
-        count = min(int(self._sizes[probes].cumsum().searchsorted(budget)) + 1, len(probes))
+        budget = max(_CODES_SCANNED, 30 * k)
+        point, probes = _plan(*query, self._projection, self._sizes, budget)
+        count = len(probes)
         if count not in self._settings:
             self._settings[count] = faiss.SearchParametersIVF(nprobe=count)
-        found = np.empty(_FILINGS * k, np.int64)
+        found = np.empty(_FILINGS * k + _SPARE, np.int64)
         unused = np.zeros(len(found) + count, np.float32)
         pointer = faiss.swig_ptr
         self._index.search_preassigned_c(
@@ -73,6 +72,23 @@ class Lists:
             pointer(unused), pointer(found), False, self._settings[count],
         )  # fmt: skip
         return found
+
+
+@guarded
+def _plan(
+    starts: Ints, concepts: Ints, values: Floats, projection: Floats, sizes: Ints, budget: int
+) -> tuple[Floats, Ints]:
+    """Return a query's projection, and the lists that promise the most for the codes they hold."""
+    worth, probes = np.empty(len(concepts)), np.empty(len(concepts), np.int64)
+    for at, concept in enumerate(concepts):
+        worth[at] = values[at] / np.sqrt(sizes[concept] + 100)
+    count = 0
+    while count < len(probes) and budget > 0:
+        best = worth.argmax()
+        probes[count], worth[best] = concepts[best], -1
+        budget -= sizes[concepts[best]]
+        count += 1
+    return _project(starts, concepts, values, projection)[0].astype(np.float32), probes[:count]
 
 
 @guarded

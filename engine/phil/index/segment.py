@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phil.arrays import Bytes, Flags, Floats, Ints, Keys, Rows, Strings, pack, places_in
+from phil.arrays import Bytes, Flags, Floats, Ints, Keys, Rows, Strings, pack
 from phil.documents import Document
 from phil.index.postings import invert, slots_of
 from phil.text.analyzer import Analyzer, Tokens, id_keys_of, join_tokens
-from phil.text.bags import count_terms, number_keys
+from phil.text.bags import count_terms, number_keys, places_in
 
 
 class Batch(NamedTuple):

@@ -9,7 +9,8 @@ from phil.arrays import Floats, Ints, Rows
 from phil.kernels import guarded
 from phil.network.model import Network
 
-WIDTH = 48  # the strongest concepts kept; ranking is no better with more
+_SATURATION = 1.6  # of a terminal's count, as in BM25
+WIDTH = 32  # the strongest concepts kept; ranking is no better with more
 _SOFTNESS = 0.35  # chosen on the retrieval sets, where 0.25 to 0.55 differ little
 _CROWDING = 0.5  # weakens concepts that are in every vector, which would blur FAISS's lists
 
@@ -24,16 +25,16 @@ def loadings_of(network: Network, shares: Floats) -> Floats:
     return weakened
 
 
-def embed(network: Network, loadings: Floats, texts: Rows) -> Rows:
-    """Return a unit vector for each row of weighted terminals, strongest concept first."""
+def embed(network: Network, loadings: Floats, idf: Floats, texts: Rows) -> Rows:
+    """Return a unit vector for each row of terminals' counts, strongest concept first."""
     links = network.links
-    return Rows(*_embed(links.starts, links.columns, loadings, network.concepts, *texts))
+    return Rows(*_embed(links.starts, links.columns, loadings, idf, network.concepts, *texts))
 
 
 @guarded
 def _embed(
-    link_starts: Ints, parents: Ints, loadings: Floats, concepts: int,
-    text_starts: Ints, terminals: Ints, weights: Floats,
+    link_starts: Ints, parents: Ints, loadings: Floats, idf: Floats, concepts: int,
+    text_starts: Ints, terminals: Ints, counts: Floats,
 ) -> tuple[Ints, Ints, Floats]:  # fmt: skip
     starts = np.zeros(len(text_starts), np.int64)
     room = (len(starts) - 1) * WIDTH
@@ -42,11 +43,14 @@ def _embed(
     for text in range(len(starts) - 1):
         seen = 0
         for entry in range(text_starts[text], text_starts[text + 1]):
-            terminal = terminals[entry]
-            for link in range(link_starts[terminal], link_starts[terminal + 1]):
+            terminal, count = terminals[entry], counts[entry]
+            weight = np.float32(idf[terminal] * count / (count + _SATURATION))
+            for link in range(
+                np.uint64(link_starts[terminal]), np.uint64(link_starts[terminal + 1])
+            ):
                 touched[seen] = parents[link]
                 seen += sums[parents[link]] == 0
-                sums[parents[link]] += weights[entry] * loadings[link]
+                sums[parents[link]] += weight * loadings[link]
         first = stop = starts[text]
         for concept in touched[:seen]:
             value, sums[concept] = sums[concept], 0

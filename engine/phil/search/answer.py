@@ -1,5 +1,6 @@
 """What a search returns. Each part is worked out only when it is read."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -23,7 +24,8 @@ class Reasons(NamedTuple):
 
     pool: Pool
     candidates: list[int]  # the place in the pool of each hit that came from it
-    parts: dict[str, Floats]
+    names: Sequence[str]
+    parts: Floats  # of the scores; a row for each name
     meanings: Meanings | None
 
 
@@ -167,9 +169,11 @@ class Hit:
         reasons = self._results.reasons
         parts = {"keyword": self.score}
         if reasons and self._candidate is not None:
-            parts = {name: float(part[self._candidate]) for name, part in reasons.parts.items()}
+            parts = dict(
+                zip(reasons.names, reasons.parts[:, self._candidate].tolist(), strict=True)
+            )
         elif reasons:
-            parts = {next(iter(reasons.parts)): self.score}
+            parts = {reasons.names[0]: self.score}
         return {"score": parts, "words": self.words, "concepts": self._shared_concepts()}
 
     def to_dict(self) -> dict[str, Any]:

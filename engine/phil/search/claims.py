@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phil.arrays import Floats
+from phil.kernels import kernel
 from phil.search.pool import Pool
 
 # Relevance is exp(steepness × (score / best score - 1)).
@@ -31,15 +32,8 @@ class Claims(NamedTuple):
 
 
 def claims_of_search(pool: Pool, match: Floats, final: Floats) -> Claims:
-    complete, best = pool.coverage > _COMPLETE, int(final.argmax())
-    rivals = max(int(np.count_nonzero(complete)) - 1, 0)
-    openness = min(rivals / _OPEN_AT, 1.0) / max(pool.asked - 1, 1)
-    strict = final * (_STEEPNESS / (final[best] or 1)) - _STEEPNESS
-    lift = openness * complete
-    unlifted, shortfall = strict - lift * strict, lift * (match - 1)
-    relevance = np.exp(unlifted + _OPEN_STEEPNESS * shortfall)
-    quality = np.exp(unlifted + _QUALITY_STEEPNESS * shortfall)
-    return Claims(best, np.exp(strict), relevance, quality, openness)
+    best, (strict, relevance, quality), openness = _claims(pool.coverage, pool.asked, match, final)
+    return Claims(best, strict, relevance, quality, openness)
 
 
 def claims_of_ranking(pool: Pool, standing: Floats) -> Claims:
@@ -50,3 +44,22 @@ def claims_of_ranking(pool: Pool, standing: Floats) -> Claims:
     lifted = strict ** (1 - openness)
     relevance = lifted * ranks ** (-_RANK_DECAY * openness)
     return Claims(0, strict, relevance, lifted * ranks**-_RANK_QUALITY_DECAY, openness)
+
+
+@kernel
+def _claims(
+    coverage: Floats, asked: int, match: Floats, final: Floats
+) -> tuple[int, Floats, float]:
+    best, rivals = final.argmax(), -1
+    for held in coverage:
+        rivals += held > _COMPLETE
+    openness = min(max(rivals, 0) / _OPEN_AT, 1.0) / max(asked - 1, 1)
+    claims = np.empty((3, len(final)))
+    for candidate, held in enumerate(coverage):
+        strict = _STEEPNESS * (final[candidate] / (final[best] or 1.0) - 1)
+        lift = openness * (held > _COMPLETE)
+        unlifted, shortfall = (1 - lift) * strict, lift * (match[candidate] - 1)
+        claims[0, candidate] = np.exp(strict)
+        claims[1, candidate] = np.exp(unlifted + _OPEN_STEEPNESS * shortfall)
+        claims[2, candidate] = np.exp(unlifted + _QUALITY_STEEPNESS * shortfall)
+    return int(best), claims, openness

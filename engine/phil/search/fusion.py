@@ -1,5 +1,6 @@
 """Scores candidates by their words and their concepts, then by likeness to the best of them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -26,52 +27,35 @@ _FEEDBACK_DOCUMENTS = 10
 _FEEDBACK_STEEPNESS = 6.0
 _TITLES_SPELLED = 30
 _PAIRED_TOKENS = 256  # of the query
+_MATCH_SIGNALS = len(MATCH)
+_NAMES = (*MATCH, *FEEDBACK)
+_WEIGHTS = np.array([*MATCH.values(), *FEEDBACK.values()])
 
 
 class Scores(NamedTuple):
     match: Floats  # before feedback, which pulls towards the commonest meaning
     final: Floats
-    parts: dict[str, Floats]  # add up to the final scores
+    names: Sequence[str]
+    parts: Floats  # a row for each name; they add up to the final scores
 
 
 def fuse(pool: Pool) -> Scores:
-    best = pool.bm25.max() or 1.0
-    pairs, title_coverage, title_precision = _phrasing(
-        pool.terms, pool.starts, pool.idf, pool.asked
-    )
-    signals = np.array(
-        [
-            pool.bm25 / best,
-            pairs / best,
-            pool.coverage,
-            title_coverage,
-            title_precision,
-            _exact_titles(pool, title_coverage + title_precision),
-            pool.cosines(),
-        ]
-    )
-    signals *= np.array([*MATCH.values()])[:, None]
-    match = signals.sum(axis=0)
-    top = match.max() or 1.0
-    match /= top
-    parts = dict(zip(MATCH, signals / top, strict=True))
-    leaders = (-match).argsort(kind="stable")[:_FEEDBACK_DOCUMENTS]
-    trust = np.zeros(len(match))
-    trust[leaders] = np.exp(_FEEDBACK_STEEPNESS * (match[leaders] - 1))
+    parts = _word_signals(pool.terms, pool.starts, pool.idf, pool.asked, pool.bm25, pool.coverage)
+    _, _, _, title_coverage, title_precision, exact_title, concept, by_word, by_concept = parts
+    _mark_exact_titles(pool, title_coverage + title_precision, exact_title)
+    concept[:] = pool.cosines()
+    match, trust = _weigh(parts)
     starts, terms, counts = count_terms(pool.terms, pool.starts, len(pool.idf))
     weights = _unit_bm25(starts, terms, counts, pool.idf, pool.snapshot.mean_length)
-    alike = cosines_to_centroid(starts, terms, weights, len(pool.idf), trust)
-    parts["word_feedback"] = FEEDBACK["word_feedback"] * alike
-    final = match + parts["word_feedback"]
-    if pool.concept_count:
-        alike = cosines_to_centroid(*pool.concepts, pool.concept_count, trust)
-        parts["concept_feedback"] = FEEDBACK["concept_feedback"] * alike
-        final += parts["concept_feedback"]
-    return Scores(match, final, parts)
+    by_word *= cosines_to_centroid(starts, terms, weights, len(pool.idf), trust)
+    by_concept *= pool.concept_count and cosines_to_centroid(
+        *pool.concepts, pool.concept_count, trust
+    )
+    return Scores(match, match + by_word + by_concept, _NAMES, parts)
 
 
-def _exact_titles(pool: Pool, agreement: Floats) -> Floats:
-    exact, alike = np.zeros(len(agreement)), (agreement > 1.999).nonzero()[0][:_TITLES_SPELLED]
+def _mark_exact_titles(pool: Pool, agreement: Floats, exact: Floats) -> None:
+    alike = (agreement > 1.999).nonzero()[0][:_TITLES_SPELLED]
     if len(alike):
         asked = pool.snapshot.analyzer.split([pool.question.text])
         spellings = asked.spellings()
@@ -79,37 +63,63 @@ def _exact_titles(pool: Pool, agreement: Floats) -> Floats:
         for candidate, position in zip(alike.tolist(), pool.positions[alike].tolist(), strict=True):
             segment, document = pool.snapshot.locate(position)
             exact[candidate] = segment.title_words(document) == words
-    return exact
 
 
 @kernel
-def _phrasing(terms: Ints, starts: Ints, idf: Floats, asked: int) -> Floats:
-    """Return each candidate's score for word pairs, and its title's coverage and precision."""
-    signals = np.zeros((3, len(starts) // 2))
+def _word_signals(
+    terms: Ints, starts: Ints, idf: Floats, asked: int, bm25: Floats, coverage: Floats
+) -> Floats:
+    """Return a row for each signal, with the first five filled in."""
+    signals, best = np.zeros((len(_WEIGHTS), len(bm25))), bm25.max() or 1.0
     query = terms[: min(starts[0], _PAIRED_TOKENS)]
     together, titled = np.zeros(len(query) + 1), np.full(asked, -1)
     query_idf = 1e-30
     for term in range(asked):
         query_idf += idf[term]
-    for document in range(len(starts) // 2):
+    for document in range(len(bm25)):
         title, text, stop = starts[2 * document], starts[2 * document + 1], starts[2 * document + 2]
-        title_idf, matched = 1e-30, 0.0
+        title_idf, matched, covered, pairs = 1e-30, 0.0, 0.0, 0.0
         for term in terms[title:text]:
             title_idf += idf[term]
             if term < asked:
                 matched += idf[term]
-                signals[1, document] += (titled[term] != document) * idf[term] / query_idf
+                covered += (titled[term] != document) * idf[term]
                 titled[term] = document
-        signals[2, document] = matched / title_idf
         for token in range(title + 1, stop if len(query) > 1 else 0):
-            if terms[token] < asked and terms[token - 1] < asked and token != text:
+            if max(terms[token], terms[token - 1]) < asked and token != text:
                 for at in range(1, len(query)):
                     together[at] += query[at] == terms[token] and query[at - 1] == terms[token - 1]
         for at in range(1, len(query)):
-            weight = min(idf[query[at - 1]], idf[query[at]])
-            signals[0, document] += weight * together[at] / (together[at] + K1)
+            pairs += min(idf[query[at - 1]], idf[query[at]]) * together[at] / (together[at] + K1)
             together[at] = 0
+        column = signals[:, document]
+        column[0], column[1], column[2] = bm25[document] / best, pairs / best, coverage[document]
+        column[3], column[4] = covered / query_idf, matched / title_idf
     return signals
+
+
+@kernel
+def _weigh(signals: Floats) -> tuple[Floats, Floats]:
+    """Weigh the signals in place, so that the best match is 1. Return the matches, and the trust
+    that feedback puts in each candidate."""
+    size = signals.shape[1]
+    match, trust = np.zeros(size), np.zeros(size)
+    for signal in range(_MATCH_SIGNALS):
+        for candidate in range(size):
+            match[candidate] += _WEIGHTS[signal] * signals[signal, candidate]
+    top = match.max() or 1.0
+    for candidate in range(size):
+        match[candidate] /= top
+        for signal, weight in enumerate(_WEIGHTS):
+            is_match = signal < _MATCH_SIGNALS
+            signals[signal, candidate] = (
+                weight * signals[signal, candidate] / top if is_match else weight
+            )
+    untrusted = match.copy()
+    for _ in range(min(_FEEDBACK_DOCUMENTS, size)):
+        leader = untrusted.argmax()
+        trust[leader], untrusted[leader] = np.exp(_FEEDBACK_STEEPNESS * (match[leader] - 1)), -1
+    return match, trust
 
 
 @kernel

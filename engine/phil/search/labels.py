@@ -24,7 +24,10 @@ def labels_of(meanings: Meanings) -> list[str]:
     labels = []
     for meaning in range(len(meanings.named)):
         held = holders == meaning
-        inside, uses = np.bincount(terms[held], weights[held], width), np.bincount(terms[held], None, width)
+        inside, uses = (
+            np.bincount(terms[held], weights[held], width),
+            np.bincount(terms[held], None, width),
+        )
         lift = pool.idf + np.log(np.maximum(uses, 1) / np.count_nonzero(meaning_of == meaning))
         worth = inside**2 / everywhere * np.maximum(lift, 0.1) * np.minimum(uses, 2)
         tokens = np.flatnonzero(meaning_of[owners] == meaning)

@@ -30,7 +30,10 @@ def compare(pool: Pool, members: Ints) -> Likeness:
         add_cosines(*profiles, len(pool.idf), 1.0, similarity)
         return Likeness(profiles, None, similarity)
     positions = pool.positions[members]
-    beliefs, concepts = pool.snapshot.beliefs(positions), pool.snapshot.concepts(positions, _STRONGEST)
+    beliefs, concepts = (
+        pool.snapshot.beliefs(positions),
+        pool.snapshot.concepts(positions, _STRONGEST),
+    )
     add_cosines(*profiles, len(pool.idf), 1 - 2 * _NETWORK_SHARE, similarity)
     add_cosines(*beliefs, pool.concept_count, _NETWORK_SHARE, similarity)
     add_cosines(*concepts, pool.concept_count, _NETWORK_SHARE, similarity)
@@ -38,7 +41,9 @@ def compare(pool: Pool, members: Ints) -> Likeness:
 
 
 @kernel
-def _profiles(terms: Ints, starts: Ints, members: Ints, idf: Floats, asked: int) -> tuple[Ints, Ints, Floats]:
+def _profiles(
+    terms: Ints, starts: Ints, members: Ints, idf: Floats, asked: int
+) -> tuple[Ints, Ints, Floats]:
     """Weigh each candidate's other terms. Titles count no extra: they often hold a site's name."""
     row_starts = np.zeros(len(members) + 1, np.int64)
     columns, values = np.empty(len(terms) + 1, np.uint32), np.empty(len(terms), np.float32)

@@ -62,7 +62,9 @@ class Meanings:
         if k <= len(members):
             return members[chosen]
         by_score = np.argsort(-strict, kind="stable")
-        return np.append(members[chosen], by_score[~np.isin(by_score, members)])[:k]
+        return np.append(
+            members[chosen], by_score[self.claims.relevance[by_score] < self.relevance.min()]
+        )[:k]
 
     @cached_property
     def of_candidates(self) -> Ints:

@@ -41,9 +41,8 @@ def ask(snapshot: Snapshot, text: str, use_network: bool) -> Question:
 
 def matched_terms(keys: Keys) -> Keys:
     """Return the keys of a query's words, less its stop words if it has others."""
-    words = keys[:-1]
-    content = words[words >= STOP_KEYS]
-    return content if len(content) else words
+    words = keys[:-1].tolist()
+    return np.array([key for key in words if key >= STOP_KEYS] or words, np.uint64)
 
 
 class Pool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from phil.arrays import Floats, Ints
 from phil.index.snapshot import Snapshot
-from phil.kernels import in_parallel
+from phil.kernels import in_parallel, kernel
 from phil.search.answer import Answer, Reasons, Results
 from phil.search.claims import claims_of_search
 from phil.search.fusion import Scores, fuse
@@ -62,39 +62,42 @@ def results_of(
 
 
 def _rank(snapshot: Snapshot, query: str, options: Options) -> Results:
-    question, mode, wanted = (
-        ask(snapshot, query, options.mode != "keyword"),
-        options.mode,
-        options.page.stop,
-    )
+    page, diversity, mode, _ = options
+    question = ask(snapshot, query, use_network=mode != "keyword")
     if mode == "concept" and not question.reading:
         _log.warning("the collection has no concepts, so words were matched; run `phil learn`")
         mode = "keyword"
     retrieve = partial(_by_concept if mode == "concept" else _by_keyword, snapshot, question)
     positions, retrieved = retrieve(POOL)
     if mode == "hybrid" and question.reading:
-        near, cosines = _by_concept(snapshot, question, _BY_CONCEPT)
-        near = near[cosines > _LEAST_COSINE]
-        positions = np.array(list(dict.fromkeys(positions.tolist() + near.tolist())), np.int64)
+        positions = _joined(positions, *_by_concept(snapshot, question, _BY_CONCEPT))
     if not len(positions):
         return results_of(snapshot, positions, retrieved, options, None)
     pool = Pool(snapshot, question, positions)
-    match, final, parts = _score(pool, mode, retrieved)
-    meanings = Meanings(pool, claims_of_search(pool, match, final)) if options.diversity else None
-    order = (
-        meanings.order(wanted, options.diversity)
-        if meanings
-        else (-final).argsort(kind="stable")[:wanted]
-    )
+    match, final, names, parts = _score(pool, mode, retrieved)
+    if diversity:
+        meanings = Meanings(pool, claims_of_search(pool, match, final))
+        order = meanings.order(page.stop, diversity)
+    else:
+        meanings, order = None, (-final).argsort(kind="stable")[: page.stop]
     ranked, scores = positions[order], final[order]
-    if wanted > len(positions) and len(retrieved) == POOL:
-        more, lower = retrieve(wanted)
+    if page.stop > len(positions) and len(retrieved) == POOL:
+        more, lower = retrieve(page.stop)
         new = ~np.isin(more, positions)
         ranked = np.append(ranked, more[new])
         scores = np.append(scores, np.minimum(lower[new] / retrieved[-1], 1) * final.min())
-    return results_of(
-        snapshot, ranked, scores, options, Reasons(pool, order.tolist(), parts, meanings)
-    )
+    reasons = Reasons(pool, order.tolist(), names, parts, meanings)
+    return results_of(snapshot, ranked, scores, options, reasons)
+
+
+@kernel
+def _joined(by_keyword: Ints, by_concept: Ints, cosines: Floats) -> Ints:
+    positions, size = np.concatenate((by_keyword, by_concept)), len(by_keyword)
+    for at, position in enumerate(by_concept):
+        if cosines[at] > _LEAST_COSINE and position not in by_keyword:
+            positions[size] = position
+            size += 1
+    return positions[:size]
 
 
 def _by_keyword(snapshot: Snapshot, question: Question, k: int) -> tuple[Ints, Floats]:
@@ -111,14 +114,14 @@ def _by_concept(snapshot: Snapshot, question: Question, k: int) -> tuple[Ints, F
 
 def _score(pool: Pool, mode: str, retrieved: Floats) -> Scores:
     if mode != "hybrid":
-        return Scores(retrieved / retrieved[0], retrieved, {mode: retrieved})
-    match, final, parts = fuse(pool)
+        return Scores(retrieved / retrieved[0], retrieved, [mode], retrieved[None])
+    match, final, names, parts = scores = fuse(pool)
     segment, first = pool.snapshot.locate(int(pool.positions[0]))
-    if segment.id_keys[first] == pool.question.keys[-1]:  # the query is this document's id
-        parts["id"] = np.zeros(len(final))
-        parts["id"][0] = final.max() - final[0] + _ID_LEAD
-        final = final + parts["id"]
-    return Scores(match, final, parts)
+    if segment.id_keys[first] != pool.question.keys[-1]:
+        return scores
+    lead = np.zeros(len(final))  # the query is the first candidate's id
+    lead[0] = final.max() - final[0] + _ID_LEAD
+    return Scores(match, final + lead, [*names, "id"], np.vstack([parts, lead]))
 
 
 @lru_cache

@@ -66,7 +66,7 @@ def rerank_with(
         meanings = Meanings(pool, claims_of_ranking(pool, standing))
         chosen = meanings.order(options.page.stop, options.diversity)
         order = np.append(chosen, order[MAX_GROUPED:])
-        reasons = Reasons(pool, chosen.tolist(), {"given": scores}, meanings)
+        reasons = Reasons(pool, chosen.tolist(), ["given"], scores[None], meanings)
     order = order[: options.page.stop]
     return Answer(query, results_of(snapshot, order, scores[order], options, reasons), 0)
 

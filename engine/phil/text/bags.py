@@ -52,3 +52,13 @@ def count_terms(terms: Ints, starts: Ints, width: int) -> tuple[Ints, Ints, Floa
                 latest[term] = size
         row_starts[document + 1] = size
     return row_starts, columns[:size], counts[:size]
+
+
+@guarded
+def places_in(known: Keys, keys: Keys) -> Ints:
+    """Return each key's place among sorted keys, or their number if it is not among them."""
+    places = np.empty(len(keys), np.uint32)
+    for at, key in enumerate(keys):
+        place = np.searchsorted(known, key)
+        places[at] = place if place < len(known) and known[place] == key else len(known)
+    return places
