@@ -9,6 +9,7 @@ from typer import Typer
 from phil import PhilError
 from phil_cli import demo, documents, searching
 from phil_cli.output import Warnings, tell
+from phil_cli.starting import collect_garbage_rarely
 
 app = Typer(
     help="Search that learns your documents' concepts and shows each meaning of a query.",
@@ -31,6 +32,7 @@ app.command("eval")(searching.evaluate)
 
 
 def main() -> None:
+    collect_garbage_rarely()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     logging.getLogger("phil").addHandler(Warnings())

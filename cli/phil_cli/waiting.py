@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import phil
 from phil.progress import silent
 from phil_cli.output import console, tell
+from phil_cli.starting import import_numba_without_blas
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -64,6 +65,7 @@ def opened(store: str, collection: str) -> Iterator["phil.Collection"]:
 
 @contextmanager
 def compiling_announced() -> Iterator[None]:
+    import_numba_without_blas()
     from numba.core import event
 
     class Notice(event.Listener):  # type: ignore[misc]

@@ -5,6 +5,7 @@ there and the document's length, so scores use the whole collection's statistics
 do not depend on how it is split into segments. A document's id is one more term.
 """
 
+import threading
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -32,6 +33,13 @@ class Postings(NamedTuple):
     id_starts: Ints
     alive: Flags
     lost: Ints  # uint32; each slot's postings of deleted documents, or empty if there are none
+
+
+class Scratch(threading.local):
+    """Each thread's window of sums. A search leaves it zeroed, which is quicker than a new one."""
+
+    def __init__(self) -> None:
+        self.sums = np.zeros(_WINDOW, np.float32)
 
 
 class _Terms(NamedTuple):
@@ -108,14 +116,13 @@ def idf_of(segments: Sequence[Postings], documents: int, keys: Keys) -> Floats:
 @guarded
 def best_documents(
     segments: Sequence[Postings], documents: int, mean_length: float,
-    keys: Keys, starts: Ints, k: int, with_ids: bool,
+    keys: Keys, starts: Ints, k: int, with_ids: bool, sums: Floats,
 ) -> tuple[Ints, Floats, Bytes]:  # fmt: skip
     """Return each query's `k` best positions (padded with -1), their scores, and `ids_of` them."""
     queries, idf = len(starts) - 1, idf_of(segments, documents, keys)
     positions, scores = np.full((queries, k), -1, np.int64), np.zeros((queries, k), np.float32)
     terms, ranks = _room_for(starts), np.empty(k, np.int64)
-    sums = np.zeros(_WINDOW, np.float32)
-    for query in range(queries):
+    for query in range(queries if k else 0):
         count = _weigh(keys, idf, starts[query], starts[query + 1], terms)
         heap, size = _Heap(ranks, positions[query]), 0
         for segment in segments:

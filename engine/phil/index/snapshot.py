@@ -10,7 +10,7 @@ import numpy as np
 from phil.arrays import Flags, Floats, Ints, Keys, Rows, offsets
 from phil.index.gathering import Texts, first_uses, gather_rows, gather_texts, products
 from phil.index.model import Model
-from phil.index.postings import Postings, best_documents, count_matches, idf_of, ids_of
+from phil.index.postings import Postings, Scratch, best_documents, count_matches, idf_of, ids_of
 from phil.index.segment import Segment, texts_of
 from phil.index.vectors import Vectors
 from phil.kernels import listed
@@ -57,6 +57,7 @@ class Snapshot:
         self.documents = sum(part.size for part in parts)
         self.mean_length = max(sum(part.length for part in parts) / max(self.documents, 1), 1.0)
         self._bases = offsets(np.array([part.segment.size for part in parts]))
+        self._scratch = Scratch()
         self._base_list: list[int] = self._bases.tolist()
 
     def locate(self, position: int) -> tuple[Segment, int]:
@@ -67,9 +68,8 @@ class Snapshot:
         self, keys: Keys, starts: Ints, k: int, with_ids: bool = True
     ) -> tuple[Ints, Floats, list[str]]:
         """Return a row of positions and of scores for each query, and all the rows' ids in turn."""
-        k = (k if k < self.documents else self.documents) or 1
         positions, scores, ids = best_documents(
-            self.postings, self.documents, self.mean_length, keys, starts, k, with_ids
+            self.postings, self.documents, self.mean_length, keys, starts, k, with_ids, self._scratch.sums
         )
         return positions, scores, ids.tobytes().decode().split("\0")
 

@@ -36,7 +36,8 @@ class Results(msgspec.Struct, gc=False):
     positions: Ints
     scores: Floats
     ids: list[str]  # of all the rows in turn; empty where a row has run out
-    page: slice
+    offset: int
+    width: int  # of a row, which is where the page ends
     explain: bool
     reasons: Reasons | None = None
 
@@ -48,14 +49,16 @@ class Meaning:
     likelihood: float
 
 
-class Answer:
+class Answer(msgspec.Struct, gc=False, eq=False):
+    """A query's hits. A batch makes a great many of these, so they hide from the garbage collector."""
+
+    query: str
+    _results: Results
+    _row: int
     id: str | None = None  # of the query, when it came from a file
     suggestion: str | None = None
-
-    def __init__(self, query: str, results: Results, row: int) -> None:
-        self.query = query
-        self._results = results
-        self._row = row
+    _hits: "list[Hit] | None" = None
+    _meanings: list[Meaning] | None = None
 
     def __repr__(self) -> str:
         return f"Answer(query={self.query!r}, ids={self.ids!r})"
@@ -64,35 +67,35 @@ class Answer:
     def ids(self) -> list[str]:
         """The hits' ids, which cost far less than the hits."""
         results = self._results
-        width = results.positions.shape[1]
-        ids = results.ids[self._row * width : (self._row + 1) * width][results.page]
-        return ids if ids and ids[-1] else [key for key in ids if key]
+        start = self._row * results.width
+        ids = results.ids[start + results.offset : start + results.width]
+        return ids if ids and ids[-1] else [*filter(None, ids)]
 
-    @cached_property
-    def hits(self) -> list["Hit"]:
-        results = self._results
-        positions, scores = (
-            results.positions[self._row].tolist(),
-            results.scores[self._row].tolist(),
-        )
-        return [
-            Hit(key, scores[rank], self, rank, positions[rank])
-            for rank, key in enumerate(self.ids, results.page.start)
-        ]
+    @property
+    def hits(self) -> "list[Hit]":
+        if self._hits is None:
+            results, terms = self._results, np.sort(matched_terms(self._keys()))
+            positions, scores = results.positions[self._row], results.scores[self._row]
+            self._hits = [
+                Hit(key, float(scores[rank]), results, terms, rank, int(positions[rank]))
+                for rank, key in enumerate(self.ids, results.offset)
+            ]
+        return self._hits
 
-    @cached_property
+    @property
     def total(self) -> int:
         """The number of documents that have any of the query's words, or it as their id."""
-        return self._results.snapshot.count(np.append(self._terms, self._keys[-1]))
+        keys = self._keys()
+        return self._results.snapshot.count(np.unique(np.append(matched_terms(keys), keys[-1])))
 
-    @cached_property
+    @property
     def meanings(self) -> list[Meaning]:
         """The query's meanings, likeliest first. There are none when diversity is 0."""
-        reasons = self._results.reasons
-        if not (reasons and reasons.meanings):
-            return []
-        pairs = zip(labels_of(reasons.meanings), reasons.meanings.named.values(), strict=True)
-        return [Meaning(number, *pair) for number, pair in enumerate(pairs)]
+        if self._meanings is None:
+            found = self._results.reasons and self._results.reasons.meanings
+            pairs = zip(labels_of(found), found.named.values(), strict=True) if found else ()
+            self._meanings = [Meaning(number, *pair) for number, pair in enumerate(pairs)]
+        return self._meanings
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -104,20 +107,15 @@ class Answer:
             "hits": [hit.to_dict() for hit in self.hits],
         }
 
-    @cached_property
     def _keys(self) -> Keys:
         return self._results.snapshot.analyzer.query(self.query)
 
-    @cached_property
-    def _terms(self) -> Keys:
-        return np.unique(matched_terms(self._keys))
-
 
 class Hit:
-    def __init__(self, key: str, score: float, answer: Answer, rank: int, position: int) -> None:
+    def __init__(self, key: str, score: float, results: Results, terms: Keys, rank: int, position: int) -> None:
         self.id = key
         self.score = score
-        self._results, self._terms, self._position = answer._results, answer._terms, position
+        self._results, self._terms, self._position = results, terms, position
         self._segment, self._document = self._results.snapshot.locate(position)
         reasons = self._results.reasons
         self._candidate = (

@@ -12,7 +12,8 @@ MAX_QUERY_CHARACTERS = 100_000
 
 
 class Options(NamedTuple):
-    page: slice
+    offset: int
+    stop: int
     diversity: float
     mode: str
     explain: bool
@@ -27,7 +28,7 @@ def options_of(k: int, offset: int, diversity: float, mode: str, explain: bool) 
         raise InputError(f"diversity must be a number from 0 to 1, not {diversity!r}")
     if mode not in MODES:
         raise InputError(f"mode must be one of {', '.join(MODES)}, not {mode!r}")
-    return Options(slice(int(offset), int(offset) + int(k)), float(diversity), mode, bool(explain))
+    return Options(int(offset), int(offset) + int(k), float(diversity), mode, bool(explain))
 
 
 def check_query(query: object) -> None:

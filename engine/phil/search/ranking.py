@@ -1,12 +1,13 @@
 """The path of a query: retrieve a pool of candidates, score them, and order them by meaning."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
+from itertools import chain, count, repeat
 
 import numpy as np
 
-from phil.arrays import Floats, Ints
+from phil.arrays import Floats, Ints, Keys
 from phil.index.snapshot import Snapshot
 from phil.kernels import in_parallel, kernel
 from phil.search.answer import Answer, Reasons, Results
@@ -27,42 +28,45 @@ _log = logging.getLogger("phil")
 
 
 def search(snapshot: Snapshot, query: str, options: Options) -> Answer:
-    page, diversity, mode, explain = options
-    if mode == "keyword" and not diversity:
-        keys = snapshot.analyzer.query(query)
-        positions, scores, ids = snapshot.best_by_keyword(keys, _one_run(len(keys)), page.stop)
-        return Answer(query, Results(snapshot, positions, scores, ids, page, explain), 0)
-    return Answer(query, _rank(snapshot, query, options), 0)
+    if options.diversity or options.mode != "keyword":
+        return Answer(query, _rank(snapshot, query, options), 0)
+    keys = snapshot.analyzer.query(query)
+    return Answer(query, _by_score(snapshot, keys, _one_run(len(keys)), options), 0)
 
 
 def search_many(snapshot: Snapshot, queries: Sequence[str], options: Options) -> list[Answer]:
-    if options.mode != "keyword" or options.diversity:
+    if options.diversity or options.mode != "keyword":
         return [search(snapshot, query, options) for query in queries]
-    step = _HITS_AT_ONCE // (options.page.stop + 1) + 1
+    step = _HITS_AT_ONCE // (options.stop + 1) + 1
     keys, starts = snapshot.analyzer.queries(queries)
 
-    def answer_from(first: int) -> list[Answer]:
+    def answer_from(first: int) -> Iterator[Answer]:
         some = starts[first : first + step + 1]
-        found = snapshot.best_by_keyword(
-            keys[some[0] : some[-1]], some - some[0], options.page.stop
-        )
-        results = Results(snapshot, *found, options.page, options.explain)
-        return [Answer(queries[first + row], results, row) for row in range(len(some) - 1)]
+        results = _by_score(snapshot, keys[some[0] : some[-1]], some - some[0], options)
+        return map(Answer, queries[first : first + step], repeat(results), count())
 
-    return [
-        each for some in in_parallel(answer_from, range(0, len(queries), step)) for each in some
-    ]
+    return list(chain.from_iterable(in_parallel(answer_from, range(0, len(queries), step))))
 
 
 def results_of(
     snapshot: Snapshot, positions: Ints, scores: Floats, options: Options, reasons: Reasons | None
 ) -> Results:
-    ids, page = snapshot.ids(positions), options.page
-    return Results(snapshot, positions[None], scores[None], ids, page, options.explain, reasons)
+    """Return the results of one query, whose ranking may run on past the page."""
+    ids, width = snapshot.ids(positions), min(len(positions), options.stop)
+    return Results(
+        snapshot, positions[None], scores[None], ids, options.offset, width, options.explain, reasons
+    )
+
+
+def _by_score(snapshot: Snapshot, keys: Keys, starts: Ints, options: Options) -> Results:
+    offset, stop, _, _, explain = options
+    width = stop if stop < snapshot.documents else snapshot.documents
+    positions, scores, ids = snapshot.best_by_keyword(keys, starts, width)
+    return Results(snapshot, positions, scores, ids, offset, width, explain)
 
 
 def _rank(snapshot: Snapshot, query: str, options: Options) -> Results:
-    page, diversity, mode, _ = options
+    _, stop, diversity, mode, _ = options
     question = ask(snapshot, query, use_network=mode != "keyword")
     if mode == "concept" and not question.reading:
         _log.warning("the collection has no concepts, so words were matched; run `phil learn`")
@@ -77,12 +81,12 @@ def _rank(snapshot: Snapshot, query: str, options: Options) -> Results:
     match, final, names, parts = _score(pool, mode, retrieved)
     if diversity:
         meanings = Meanings(pool, claims_of_search(pool, match, final))
-        order = meanings.order(page.stop, diversity)
+        order = meanings.order(stop, diversity)
     else:
-        meanings, order = None, (-final).argsort(kind="stable")[: page.stop]
+        meanings, order = None, (-final).argsort(kind="stable")[: stop]
     ranked, scores = positions[order], final[order]
-    if page.stop > len(positions) and len(retrieved) == POOL:
-        more, lower = retrieve(page.stop)
+    if stop > len(positions) and len(retrieved) == POOL:
+        more, lower = retrieve(stop)
         new = ~np.isin(more, positions)
         ranked = np.append(ranked, more[new])
         scores = np.append(scores, np.minimum(lower[new] / retrieved[-1], 1) * final.min())
@@ -102,6 +106,7 @@ def _joined(by_keyword: Ints, by_concept: Ints, cosines: Floats) -> Ints:
 
 def _by_keyword(snapshot: Snapshot, question: Question, k: int) -> tuple[Ints, Floats]:
     starts = _one_run(len(question.keys))
+    k = min(k, snapshot.documents)
     positions, scores, _ = snapshot.best_by_keyword(question.keys, starts, k, with_ids=False)
     found = np.count_nonzero(scores)
     return positions[0, :found], scores[0, :found].astype(np.float64)

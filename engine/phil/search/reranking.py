@@ -64,10 +64,10 @@ def rerank_with(
         pool = Pool(snapshot, ask(snapshot, query, use_network=True), order[:MAX_GROUPED])
         standing = scores[:MAX_GROUPED] if given is None else _standing(given[:MAX_GROUPED])
         meanings = Meanings(pool, claims_of_ranking(pool, standing))
-        chosen = meanings.order(options.page.stop, options.diversity)
+        chosen = meanings.order(options.stop, options.diversity)
         order = np.append(chosen, order[MAX_GROUPED:])
         reasons = Reasons(pool, chosen.tolist(), ["given"], scores[None], meanings)
-    order = order[: options.page.stop]
+    order = order[: options.stop]
     return Answer(query, results_of(snapshot, order, scores[order], options, reasons), 0)
 
 

@@ -19,7 +19,7 @@ from phil.text.words import END, number_words, split_words
 STOP_KEYS = 1024  # a stop word's key is its place in the list, so any key below this is one
 _ID_SEED = 1  # keeps an id's key apart from that of the same word
 _SHORT_QUERY, _WORDS_REMEMBERED = 256, 50_000
-_KEY, _pack = np.dtype(np.uint64), struct.Struct("Q").pack
+_KEY, _pack, _join = np.dtype(np.uint64), struct.Struct("Q").pack, bytearray().join
 
 
 class Tokens(NamedTuple):
@@ -101,7 +101,7 @@ class Analyzer:
         is_plain = data.replace(b" ", b"").isalpha()
         words = data.lower() if is_plain else split_words(data + END, True).tobytes()[:-1]
         keys = [*map(self._packed_key, words.split()), _pack(key_of(data, _ID_SEED))]
-        return np.frombuffer(bytearray().join(keys), _KEY)
+        return np.frombuffer(_join(keys), _KEY)
 
     def stems(self, words: list[bytes]) -> list[bytes]:
         stems: list[bytes] = self._snowball.stem(words)

@@ -1,0 +1,65 @@
+"""What the benchmarks share: loading data, timing rivals in turn, and printing tables."""
+
+import json
+import os
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import phil
+from phil.readers import read_queries
+
+
+def load_documents(path):
+    return [json.loads(document.body) for document in phil.read_documents(path)]
+
+
+def load_queries(path):
+    return [query.text for query in read_queries(path)]
+
+
+@contextmanager
+def scratch():
+    with TemporaryDirectory() as folder:
+        yield Path(folder)
+
+
+@contextmanager
+def indexed(documents, **options):
+    with scratch() as folder, phil.open(folder / "phil.db") as collection:
+        collection.index(documents, **options)
+        yield collection
+
+
+def use_threads(count):
+    os.environ["PHIL_THREADS"] = str(count)
+
+
+def race(rivals, rounds=5):
+    """Return each rival's median seconds. They take turns, so a busy moment touches them all."""
+    times = {name: [] for name in rivals}
+    for _ in range(rounds):
+        for name, work in rivals.items():
+            start = time.perf_counter()
+            work()
+            times[name].append(time.perf_counter() - start)
+    return {name: median(each) for name, each in times.items()}
+
+
+def one_by_one(search, queries):
+    def work():
+        for query in queries:
+            search(query)
+
+    return work
+
+
+def print_table(header, rows):
+    def cell(value):
+        return f"{value:.3f}" if isinstance(value, float) else str(value)
+
+    for row in [header, ["---"] * len(header), *rows]:
+        print("| " + " | ".join(map(cell, row)) + " |")
+    print(flush=True)
