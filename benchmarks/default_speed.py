@@ -9,11 +9,11 @@ from pathlib import Path
 
 import faiss
 import numpy as np
-from measuring import load_documents, load_queries, one_by_one, print_table, race, scratch
-from peers import GluedStack, MiniLM, text_of
 from scipy.sparse import csr_matrix
 
 import phil
+from measuring import load_documents, load_queries, one_by_one, print_table, race, scratch
+from peers import GluedStack, MiniLM, text_of
 from phil.search.pool import ask
 
 PHIL = str(Path(sys.executable).with_name("phil"))

@@ -10,10 +10,10 @@ from statistics import fmean
 
 import numpy as np
 import pyversity
-from measuring import indexed, load_documents, print_table
-from peers import MiniLM, text_of
 
 import phil
+from measuring import indexed, load_documents, print_table
+from peers import MiniLM, text_of
 from phil.readers import read_requests
 
 MEASURES = ["alpha_ndcg", "recall", "proportional", "ari"]

@@ -5,9 +5,9 @@ import os
 from pathlib import Path
 
 import numpy as np
+
 from measuring import indexed, load_documents, print_table
 from peers import Bm25s, MiniLM, text_of
-
 from phil.readers import read_test_set
 from phil.search.evaluation import measure
 

@@ -15,7 +15,7 @@ def collect_garbage_rarely() -> None:
 
 
 def import_numba_without_blas() -> None:
-    """Where SciPy is installed, Numba spends 0.3 s importing it for a BLAS that Phil never calls."""
+    """Where SciPy is installed, Numba spends 0.3 s importing it for a BLAS that goes unused."""
     if _BLAS not in sys.modules:
         sys.modules[_BLAS] = None  # type: ignore[assignment]
         try:

@@ -1,4 +1,4 @@
-"""Phil: search that learns a collection's concepts and shows each meaning of a query in proportion."""
+"""Search that learns a collection's concepts and shows each meaning of a query in proportion."""
 
 from importlib import import_module
 from os import PathLike

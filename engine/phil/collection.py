@@ -177,7 +177,7 @@ class Collection:
         mode: str = "hybrid",
         run: str | os.PathLike[str] | None = None,
     ) -> dict[str, float]:
-        """Score the judged queries of a folder in BEIR's layout, and write a TREC `run` if asked."""
+        """Score the judged queries of a folder in BEIR's layout. Write a TREC `run` if asked."""
         from phil.readers import read_test_set
 
         queries, judgements = read_test_set(Path(folder))

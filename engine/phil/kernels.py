@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.typed import List
 
 from phil.errors import InputError
@@ -19,6 +20,9 @@ from phil.errors import InputError
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
 R = TypeVar("R")
+
+# Casts for use in kernels, whose integers are all plain `int` to the type checker.
+int64, uint64 = cast(Callable[[Any], int], np.int64), cast(Callable[[Any], int], np.uint64)
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INLINED = {"no_cpython_wrapper": True, "forceinline": True, "_nrt": False}
@@ -48,6 +52,11 @@ def helper(function: F) -> F:
 
 def guarded_helper(function: F) -> F:
     return cast(F, numba.njit(function, **_OPTIONS, **_INLINED, boundscheck=True))
+
+
+def specialised(function: F, *examples: object) -> F:
+    """Return a kernel for arguments of just these types, which saves a microsecond of checks."""
+    return cast(F, cast(Any, function).compile(tuple(map(numba.typeof, examples))))
 
 
 def listed(items: Sequence[T]) -> Sequence[T]:

@@ -84,7 +84,7 @@ class Folder:
         self.path.mkdir(parents=True, exist_ok=True)
         handle, draft = tempfile.mkstemp(prefix=f"{name}.", suffix=".draft", dir=self.path)
         try:
-            with open(handle, "wb") as file:
+            with os.fdopen(handle, "wb") as file:
                 file.write(header.ljust(_HEADER_BYTES))
                 for array in arrays:
                     file.write(array.data)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phil.arrays import Flags, Floats, Ints, Keys, Rows
-from phil.kernels import guarded, helper
+from phil.kernels import guarded, helper, uint64
 from phil.text.analyzer import STOP_KEYS
 
 _OPENING = 1_000  # the tokens of a text that are compared; bounds the cost of a long document
@@ -45,14 +45,14 @@ def gather_texts(
     for part, segment in enumerate(segments):
         for text, first in enumerate(firsts):
             if bases[part] <= positions[text >> 1] < bases[part + 1]:
-                _copy(segment.words, first, words, starts[text], starts[text + 1])
+                _copy(segment.words, int(first), words, starts[text], starts[text + 1])
         for text in range(len(firsts)):
             if bases[part] <= positions[text >> 1] < bases[part + 1]:
                 found = keys[starts[text] : starts[text + 1]]
                 for at, word in enumerate(words[starts[text] : starts[text + 1]]):
                     found[at] = segment.word_keys[word]
     _copy(query, 0, keys, 0, len(query))
-    least = np.uint64(STOP_KEYS if len(query) and query[0] >= STOP_KEYS else 0)
+    least = uint64(STOP_KEYS if len(query) and query[0] >= STOP_KEYS else 0)
     size = _drop_below(least, keys, words, starts)
     return keys[:size], words[:size], starts
 
@@ -74,10 +74,10 @@ def gather_rows(
     room = _accumulate(starts, 0)
     columns, values = np.empty(room, np.uint32), np.empty(room, np.float32)
     for part, rows in enumerate(segments):
-        for place, first in enumerate(firsts):
+        for place in range(len(firsts)):
             if bases[part] <= positions[place] < bases[part + 1]:
-                _copy(rows.columns, first, columns, starts[place], starts[place + 1])
-                _copy(rows.values, first, values, starts[place], starts[place + 1])
+                _copy(rows.columns, firsts[place], columns, starts[place], starts[place + 1])
+                _copy(rows.values, firsts[place], values, starts[place], starts[place + 1])
     return starts, columns, values
 
 
@@ -100,7 +100,7 @@ def products(starts: Ints, columns: Ints, values: Floats, rows: Ints, dense: Flo
     result = np.zeros(len(rows))
     for place, row in enumerate(rows):
         product = np.float32(0)
-        for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+        for entry in range(uint64(starts[row]), uint64(starts[row + 1])):
             product += values[entry] * dense[columns[entry]]
         result[place] = product
     return result

@@ -25,7 +25,7 @@ def projection_for(concepts: int) -> Floats:
     rows, columns = np.arange(concepts)[:, None], np.arange(_DIMENSIONS)
     hadamard = 1 - 2 * (np.bitwise_count(rows & columns) & 1).astype(np.float32)
     signs = np.random.default_rng(0).choice([-1, 1], (concepts // _DIMENSIONS + 1, _DIMENSIONS))
-    return (hadamard * signs[rows[:, 0] // _DIMENSIONS]).astype(np.float32)
+    return np.asarray(hadamard * signs[rows[:, 0] // _DIMENSIONS], np.float32)
 
 
 def build_lists(vectors: Rows, projection: Floats) -> tuple[Bytes, Ints]:

@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from phil.arrays import Bytes, Flags, Floats, Ints, Keys
-from phil.kernels import guarded, guarded_helper, helper, kernel
+from phil.kernels import guarded, guarded_helper, helper, int64, kernel, uint64
 from phil.text.analyzer import STOP_KEYS
 
 K1, B = 1.6, 0.65  # near the middle of a broad optimum on the retrieval sets
-_WINDOW = 16384  # documents scored at a time, so that their sums stay in the fastest cache
-_LEAST_SCORE = np.float32(1e-30)
+_WINDOW = 16384  # documents scored at a time, so that their sums stay in the cache
+_LEAST_SCORE = np.float32(1e-30)  # any match beats this
 _COUNT_BITS = 12  # a posting's count and length are in halves, and share 32 bits
 _MAX_COUNT, _MAX_LENGTH = 2**_COUNT_BITS - 1, 2 ** (32 - _COUNT_BITS) - 1
 
@@ -109,7 +109,8 @@ def idf_of(segments: Sequence[Postings], documents: int, keys: Keys) -> Floats:
         for place, key in enumerate(keys):
             idf[place] += _frequency(segment, key)
     for place, frequency in enumerate(idf):
-        idf[place] = np.log(np.float32((documents + 1) / (frequency + 0.5))) if frequency else 0
+        odds = np.float32((documents - frequency + 0.5) / (frequency + 0.5))
+        idf[place] = np.log1p(odds) if frequency else 0
     return idf
 
 
@@ -142,7 +143,7 @@ def ids_of(segments: Sequence[Postings], positions: Ints) -> Bytes:
     size = 0
     for hit, length in enumerate(places):
         places[hit] = size
-        size += length + 1
+        size += int(length) + 1
     text = np.zeros(size, np.uint8)
     for segment in segments:
         for hit, position in enumerate(positions):
@@ -200,25 +201,25 @@ def _id_span(segment: Postings, position: int) -> tuple[int, int]:
 @guarded_helper
 def _slot(table: Keys, key: int) -> int:
     """Return the key's slot, or the empty slot where it belongs."""
-    slot = np.int64(np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(33))
+    slot = int64(uint64(key) * uint64(0x9E3779B97F4A7C15) >> uint64(33))
     for _ in range(len(table)):
         slot &= len(table) - 1
         if table[slot, 0] == key or table[slot, 0] == 0:
             break
         slot += 1
-    return int(slot)
+    return slot
 
 
 @guarded_helper
 def _span(segment: Postings, key: int) -> tuple[int, int]:
-    packed = np.int64(segment.table[_slot(segment.table, key), 1])
-    return int(packed >> 32), int((packed >> 32) + (packed & 0xFFFFFFFF))
+    packed = int64(segment.table[_slot(segment.table, key), 1])
+    return packed >> 32, (packed >> 32) + (packed & 0xFFFFFFFF)
 
 
 @guarded_helper
 def _frequency(segment: Postings, key: int) -> int:
     slot = _slot(segment.table, key)
-    listed = np.int64(segment.table[slot, 1]) & 0xFFFFFFFF
+    listed = int64(segment.table[slot, 1]) & 0xFFFFFFFF
     return int(listed - segment.lost[slot] if len(segment.lost) else listed)
 
 
@@ -236,9 +237,8 @@ def _seek(entries: Ints, start: int, stop: int, document: int) -> int:
 @guarded_helper
 def _saturation(entry: int, mean_length: float) -> np.float32:
     count, length = np.float32(entry & _MAX_COUNT), np.float32(entry >> _COUNT_BITS & _MAX_LENGTH)
-    return count / (
-        count + np.float32(2 * K1 * (1 - B)) + np.float32(K1 * B / mean_length) * length
-    )
+    damping = np.float32(2 * K1 * (1 - B)) + np.float32(K1 * B / mean_length) * length
+    return count / (count + damping)
 
 
 @kernel
@@ -316,8 +316,8 @@ def _search(
                 document, place = entry >> 32, (entry >> 32) & (_WINDOW - 1)
                 score, sums[place] = sums[place], 0
                 if score >= floor and (not len(segment.lost) or segment.alive[document]):
-                    tie = np.int64(segment.id_keys[document]) & 0xFFFFFFFF
-                    rank = np.int64(np.float32(score).view(np.int32)) << 32 | tie
+                    tie = int64(segment.id_keys[document]) & 0xFFFFFFFF
+                    rank = int64(np.float32(score).view(np.int32)) << 32 | tie
                     size = _offer(heap, size, rank, segment.base + document)
                     floor = _floor(heap, size)
 

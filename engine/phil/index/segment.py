@@ -95,6 +95,7 @@ def build_segment(analyzer: Analyzer, batches: Sequence[Batch]) -> Segment:
     word_keys, id_keys = analyzer.keys(tokens.spellings()), id_keys_of(ids)
     term_of_word, firsts = number_keys(word_keys)
     bags = count_terms(term_of_word[tokens.words], tokens.starts, len(firsts))
+    table, entries, lengths = invert(*bags, word_keys[firsts], id_keys)
     return Segment(
         np.concatenate([batch.numbers for batch in batches]),
         *pack(ids),
@@ -105,5 +106,7 @@ def build_segment(analyzer: Analyzer, batches: Sequence[Batch]) -> Segment:
         word_keys,
         tokens.words,
         tokens.starts,
-        *invert(*bags, word_keys[firsts], id_keys),
+        table,
+        entries,
+        lengths,
     )

@@ -1,19 +1,19 @@
 """A collection as it was at one revision. Searches read a snapshot and never the database."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from phil.arrays import Flags, Floats, Ints, Keys, Rows, offsets
+from phil.arrays import Bytes, Flags, Floats, Ints, Keys, Rows, offsets
 from phil.index.gathering import Texts, first_uses, gather_rows, gather_texts, products
 from phil.index.model import Model
 from phil.index.postings import Postings, Scratch, best_documents, count_matches, idf_of, ids_of
 from phil.index.segment import Segment, texts_of
 from phil.index.vectors import Vectors
-from phil.kernels import listed
+from phil.kernels import listed, specialised
 from phil.network.embedding import WIDTH
 from phil.network.inference import CANDIDATES
 from phil.text.analyzer import Analyzer, Tokens, join_tokens
@@ -67,14 +67,12 @@ class Snapshot:
     def best_by_keyword(
         self, keys: Keys, starts: Ints, k: int, with_ids: bool = True
     ) -> tuple[Ints, Floats, list[str]]:
-        """Return a row of positions and of scores for each query, and all the rows' ids in turn."""
-        positions, scores, ids = best_documents(
-            self.postings, self.documents, self.mean_length, keys, starts, k, with_ids, self._scratch.sums
-        )
+        """Return a row of positions and of scores for each query, and the rows' ids in turn."""
+        positions, scores, ids = self._best_documents(keys, starts, k, with_ids, self._scratch.sums)
         return positions, scores, ids.tobytes().decode().split("\0")
 
     def best_by_concept(self, query: Rows, dense: Floats, k: int) -> tuple[Ints, Floats]:
-        """Return the positions and cosines of the documents nearest to a vector, given both ways."""
+        """Return the positions and cosines of the documents nearest to a query's vector."""
         if not len(query.columns):
             return np.zeros(0, np.int64), np.zeros(0)
         found, scored = [], []
@@ -122,6 +120,12 @@ class Snapshot:
             )
 
         return listed(list(map(of, self.parts, self._base_list)))
+
+    @cached_property
+    def _best_documents(self) -> Callable[..., tuple[Ints, Floats, Bytes]]:
+        fixed = self.postings, self.documents, self.mean_length
+        query = np.zeros(0, np.uint64), np.zeros(1, np.int64), 0, True, self._scratch.sums
+        return partial(specialised(best_documents, *fixed, *query), *fixed)
 
     @cached_property
     def _texts(self) -> Sequence[Texts]:

@@ -6,7 +6,7 @@ Beliefs are nearly all or nothing, and rank badly. These vectors are graded.
 import numpy as np
 
 from phil.arrays import Floats, Ints, Rows
-from phil.kernels import guarded
+from phil.kernels import guarded, uint64
 from phil.network.model import Network
 
 _SATURATION = 1.6  # of a terminal's count, as in BM25
@@ -45,9 +45,7 @@ def _embed(
         for entry in range(text_starts[text], text_starts[text + 1]):
             terminal, count = terminals[entry], counts[entry]
             weight = np.float32(idf[terminal] * count / (count + _SATURATION))
-            for link in range(
-                np.uint64(link_starts[terminal]), np.uint64(link_starts[terminal + 1])
-            ):
+            for link in range(uint64(link_starts[terminal]), uint64(link_starts[terminal + 1])):
                 touched[seen] = parents[link]
                 seen += sums[parents[link]] == 0
                 sums[parents[link]] += weight * loadings[link]

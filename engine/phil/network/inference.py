@@ -1,6 +1,6 @@
 """Loopy belief propagation: which concepts are active in a text, and what fired its terminals."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -39,7 +39,7 @@ def no_counts(network: Network | None = None) -> Counts:
     links, terminals, concepts = 0, 0, 0
     if network is not None:
         links, terminals, concepts = len(network.evidence), network.terminals, network.concepts
-    shapes = (links, links, terminals, (concepts, len(LEVELS)), concepts)
+    shapes: tuple[Any, ...] = (links, links, terminals, (concepts, len(LEVELS)), concepts)
     return Counts(*map(np.zeros, shapes))
 
 

@@ -7,7 +7,7 @@ chance, infers every text, and keeps the links whose summed messages outweigh th
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,6 +28,10 @@ class _Links(NamedTuple):
     children: Ints
     parents: Ints
     weights: Floats
+
+    def joined(self, other: "_Links") -> "_Links":
+        columns: list[Any] = [np.concatenate(pair) for pair in zip(self, other, strict=True)]
+        return _Links(*columns)
 
     def keep(self, chosen: Flags | Ints) -> "_Links":
         return _Links(self.children[chosen], self.parents[chosen], self.weights[chosen])
@@ -51,7 +55,7 @@ def learn(
     for remaining in reversed(range(PASSES)):
         if remaining:  # the last pass only weighs the links that it has
             proposed = _propose(links, beliefs, len(prior), texts, scales, rates)
-            links = _Links(*map(np.concatenate, zip(links, proposed, strict=True)))
+            links = links.joined(proposed)
         network = _assemble(_strongest(links, prior), universal, prior)
         beliefs, counts = _expect(network, texts)
         children, parents = network.links.row_of_each(), network.links.columns
@@ -66,12 +70,12 @@ def learn(
 
 
 def _choose_anchors(frequency: Ints, texts: int, concepts: int, seed: int) -> Ints:
-    """Draw the terminals that concepts start from: not too rare to teach, nor too common to mean."""
+    """Draw the terminals that concepts start from: neither very rare nor very common."""
     usable = (frequency >= np.clip(texts / 500, 4, 30)) & (frequency <= max(texts / 10, 12))
     # The largest weights over exponential noise are a weighted draw without replacement.
     draws = frequency**0.75 / np.random.default_rng(seed).exponential(size=len(frequency))
     order = np.argsort(-draws, kind="stable")
-    return order[usable[order]][:concepts]
+    return np.asarray(order[usable[order]][:concepts])
 
 
 def _anchored_beliefs(texts: Rows, anchors: Ints, terminals: int) -> Rows:

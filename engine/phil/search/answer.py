@@ -50,7 +50,7 @@ class Meaning:
 
 
 class Answer(msgspec.Struct, gc=False, eq=False):
-    """A query's hits. A batch makes a great many of these, so they hide from the garbage collector."""
+    """A query's hits. A batch makes a great many, so the garbage collector is spared them."""
 
     query: str
     _results: Results
@@ -86,7 +86,8 @@ class Answer(msgspec.Struct, gc=False, eq=False):
     def total(self) -> int:
         """The number of documents that have any of the query's words, or it as their id."""
         keys = self._keys()
-        return self._results.snapshot.count(np.unique(np.append(matched_terms(keys), keys[-1])))
+        distinct = {*matched_terms(keys).tolist(), int(keys[-1])}
+        return self._results.snapshot.count(np.array(list(distinct), np.uint64))
 
     @property
     def meanings(self) -> list[Meaning]:
@@ -112,7 +113,9 @@ class Answer(msgspec.Struct, gc=False, eq=False):
 
 
 class Hit:
-    def __init__(self, key: str, score: float, results: Results, terms: Keys, rank: int, position: int) -> None:
+    def __init__(
+        self, key: str, score: float, results: Results, terms: Keys, rank: int, position: int
+    ) -> None:
         self.id = key
         self.score = score
         self._results, self._terms, self._position = results, terms, position

@@ -7,7 +7,7 @@ import numpy as np
 
 from phil.arrays import Floats, Ints
 from phil.index.postings import K1, B
-from phil.kernels import kernel
+from phil.kernels import kernel, uint64
 from phil.search.pool import Pool
 from phil.search.sparse import cosines_to_centroid
 from phil.text.bags import count_terms
@@ -128,7 +128,7 @@ def _unit_bm25(
 ) -> Floats:
     weights = np.empty(len(counts), np.float32)
     for row in range(len(starts) - 1):
-        entries = range(np.uint64(starts[row]), np.uint64(starts[row + 1]))
+        entries = range(uint64(starts[row]), uint64(starts[row + 1]))
         length = squares = np.float32(0)
         for entry in entries:
             length += counts[entry]

@@ -29,7 +29,7 @@ class Meanings:
         self.pool, self.claims = pool, claims
         ranked = np.sort(claims.relevance)
         least = min(ranked[-1] * _NEGLIGIBLE, ranked[-min(_FEWEST_MEMBERS, len(ranked))])
-        self.members = (claims.relevance >= least).nonzero()[0]
+        self.members: Ints = (claims.relevance >= least).nonzero()[0]
         self.relevance = claims.relevance[self.members]
         self.profiles, beliefs, self._similarity = compare(pool, self.members)
         size = len(self.members)
@@ -38,7 +38,7 @@ class Meanings:
         self._likelihoods = _shares(self.groups, self.relevance, self._similarity)
         if beliefs and (reading := pool.question.reading):
             self._likelihoods += _POSTERIOR_SHARE * _posterior(
-                *reading.beliefs[1:], *beliefs, self.groups, self.relevance, pool.concept_count
+                *reading.beliefs, *beliefs, self.groups, self.relevance, pool.concept_count
             )
 
     def order(self, k: int, diversity: float) -> Ints:
@@ -61,10 +61,8 @@ class Meanings:
         )
         if k <= len(members):
             return members[chosen]
-        by_score = np.argsort(-strict, kind="stable")
-        return np.append(
-            members[chosen], by_score[self.claims.relevance[by_score] < self.relevance.min()]
-        )[:k]
+        rest = np.flatnonzero(self.claims.relevance < self.relevance.min())
+        return np.append(members[chosen], rest[np.argsort(-strict[rest], kind="stable")])[:k]
 
     @cached_property
     def of_candidates(self) -> Ints:
@@ -110,7 +108,7 @@ def _shares(groups: Ints, relevance: Floats, similarity: Floats) -> Floats:
 
 @kernel
 def _posterior(
-    asked: Ints, belief: Floats, starts: Ints, concepts: Ints, beliefs: Floats,
+    _: Ints, asked: Ints, belief: Floats, starts: Ints, concepts: Ints, beliefs: Floats,
     groups: Ints, relevance: Floats, width: int,
 ) -> Floats:  # fmt: skip
     """Hand the belief in each rival explanation of the query to the candidates that share it."""

@@ -54,7 +54,14 @@ def results_of(
     """Return the results of one query, whose ranking may run on past the page."""
     ids, width = snapshot.ids(positions), min(len(positions), options.stop)
     return Results(
-        snapshot, positions[None], scores[None], ids, options.offset, width, options.explain, reasons
+        snapshot,
+        positions[None],
+        scores[None],
+        ids,
+        options.offset,
+        width,
+        options.explain,
+        reasons,
     )
 
 
@@ -83,7 +90,7 @@ def _rank(snapshot: Snapshot, query: str, options: Options) -> Results:
         meanings = Meanings(pool, claims_of_search(pool, match, final))
         order = meanings.order(stop, diversity)
     else:
-        meanings, order = None, (-final).argsort(kind="stable")[: stop]
+        meanings, order = None, (-final).argsort(kind="stable")[:stop]
     ranked, scores = positions[order], final[order]
     if stop > len(positions) and len(retrieved) == POOL:
         more, lower = retrieve(stop)

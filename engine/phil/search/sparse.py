@@ -3,7 +3,7 @@
 import numpy as np
 
 from phil.arrays import Floats, Ints
-from phil.kernels import guarded
+from phil.kernels import guarded, uint64
 
 
 @guarded
@@ -14,12 +14,12 @@ def cosines_to_centroid(
     centroid, cosines = np.zeros(width, np.float32), np.zeros(len(weights))
     for row, weight in enumerate(weights):
         if weight:
-            for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+            for entry in range(uint64(starts[row]), uint64(starts[row + 1])):
                 centroid[columns[entry]] += weight * values[entry]
     squares = 1e-30
     for row, weight in enumerate(weights):
         product = np.float32(0)
-        for entry in range(np.uint64(starts[row]), np.uint64(starts[row + 1])):
+        for entry in range(uint64(starts[row]), uint64(starts[row + 1])):
             product += values[entry] * centroid[columns[entry]]
         cosines[row] = product
         squares += weight * product

@@ -1,6 +1,7 @@
 """Connections, transactions and migrations."""
 
 import os
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
@@ -17,6 +18,8 @@ from phil_migrations import HEAD, VERSION_TABLE
 _WAIT_SECONDS = 3600  # for another writer to finish
 _WRITER_LOCK = int.from_bytes(b"phil")
 _ROWS_AT_ONCE = 500
+
+_migrating = threading.Lock()  # Alembic keeps its context in a global
 
 
 class Database:
@@ -98,13 +101,13 @@ class Database:
 
         settings = config.Config(attributes={"connection": connection})
         settings.set_main_option("script_location", "phil_migrations:")
+        if self.path:
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
         try:
-            with self._locked(connection):
+            with _migrating, self._locked(connection):
                 command.upgrade(settings, "head")
         except util.CommandError:
             raise StoreError(f"{self.name} was made by a newer Phil; upgrade Phil") from None
-        if self.path:
-            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
 
 
 def insert_rows(connection: Connection, table: TableClause, rows: Sequence[Sequence[Any]]) -> None:

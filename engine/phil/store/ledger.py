@@ -64,7 +64,7 @@ class Ledger:
 
     def find(self, ids: Sequence[str]) -> dict[str, Stored]:
         ids = [key for key in ids if not _UNSTORABLE.search(key)]
-        found = {}
+        found: dict[str, Stored] = {}
         for start in range(0, len(ids), _KEYS_AT_ONCE):
             rows = select(documents.c.id, documents.c.number, documents.c.body).where(
                 documents.c.collection == self.collection,

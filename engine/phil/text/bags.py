@@ -3,7 +3,7 @@
 import numpy as np
 
 from phil.arrays import Floats, Ints, Keys
-from phil.kernels import guarded
+from phil.kernels import guarded, int64
 
 TITLE_WEIGHT = 2.5  # a title's word counts this many times; best of 1 to 4 on the retrieval sets
 
@@ -18,7 +18,7 @@ def number_keys(keys: Keys) -> tuple[Ints, Ints]:
     numbers, firsts = np.empty(len(keys), np.uint32), np.empty(len(keys), np.int64)
     count = 0
     for place, key in enumerate(keys):
-        slot = np.int64(key) & mask
+        slot = int64(key) & mask
         while slots[slot] and keys[slots[slot] - 1] != key:
             slot = (slot + 1) & mask
         if slots[slot]:

@@ -8,7 +8,7 @@ without spaces give each character and each pair of characters.
 import numpy as np
 
 from phil.arrays import Bytes, Ints
-from phil.kernels import helper, kernel
+from phil.kernels import helper, int64, kernel
 
 END = b"\xff"  # closes each text; UTF-8 never holds this byte
 
@@ -29,7 +29,7 @@ _LOWER = np.frombuffer(bytes(range(256)).lower(), np.uint8)
 def split_words(data: bytes, as_query: bool) -> Bytes:
     """Return the words of texts that each end in END, with a space after every word."""
     stream = np.empty(7 * len(data), np.uint8)  # "a1a1…" is the worst case
-    size = at = np.int64(0)
+    size = at = int64(0)
     while at < len(data):
         kind = _kind(data, at)
         if kind >= _IDEOGRAPH:
@@ -58,7 +58,7 @@ def number_words(stream: Bytes) -> tuple[Bytes, Ints, Ints]:
     while mask < count + count // 2:
         mask = 2 * mask + 1
     slots = np.zeros((mask + 1, 2), np.uint32)  # a word's number plus one, and its place
-    size = at = token = text = words = np.int64(0)
+    size = at = token = text = words = int64(0)
     while at < len(stream):
         if stream[at] == _END:
             text += 1
@@ -154,7 +154,7 @@ def _opens_name(data: bytes, dot: int) -> bool:
 
 @helper
 def _after_signs(data: bytes, at: int) -> int:
-    """Return the end of the `++`, `+` or `#` of a name, or `at` if they only stand between words."""
+    """Return the end of the `++`, `+` or `#` of a name, or `at` if they only part two words."""
     if data[at] == _PLUS and data[at + 1] == _PLUS:
         return at + 2
     return at if _kind(data, at + 1) in (_LETTER, _DIGIT) else at + 1

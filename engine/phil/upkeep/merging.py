@@ -21,7 +21,7 @@ def merge(deriver: Deriver, parts: dict[Span, Part], revision: Revision) -> dict
             run, size = runs.pop() + run, sizes.pop() + size
         runs.append(run)
         sizes.append(size)
-    merged = {}
+    merged: dict[Span, Part] = {}
     for run in runs:
         if len(run) > 1 or _needs_rewriting(run[0], parts[run[0]], revision):
             merged |= _rewrite(deriver, {span: parts[span] for span in run}, revision)

@@ -103,7 +103,7 @@ class Deriver:
     def publish_all(
         self, first: int, batches: Iterable[Numbered], revision: Revision, last: int = 0
     ) -> dict[Span, Part]:
-        """Make segments of documents in order, covering the numbers from `first` to `last` or on."""
+        """Make segments of documents in order, from number `first`, and up to `last` if given."""
         parts, waiting, size = {}, [], 0
         for batch in in_parallel(self._analyze, batches):
             waiting.append(batch)

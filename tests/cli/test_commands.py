@@ -1,0 +1,153 @@
+"""The command, run as a person runs it."""
+
+import json
+import os
+import pty
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from samples import SAMPLE, sample_documents
+
+PHIL = Path(sys.executable).with_name("phil")
+
+
+@pytest.fixture
+def phil(tmp_path):
+    def run(*arguments, status=0, stdin=None, **environment):
+        inherited = {name: value for name, value in os.environ.items() if name != "PHIL_DB"}
+        done = subprocess.run(
+            [PHIL, *map(str, arguments)], input=stdin, cwd=tmp_path, env=inherited | environment,
+            capture_output=True, encoding="utf-8",
+        )  # fmt: skip
+        assert done.returncode == status, done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run
+
+
+def values(done):
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def test_the_demo_shows_three_meanings_and_leaves_nothing(phil, tmp_path):
+    shown = phil("demo", PHIL_DB=str(tmp_path / "mine.db")).stdout
+    assert "$ phil index" in shown
+    assert "$ phil search jaguar" in shown
+    assert "25 documents match, with 3 meanings" in shown
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_collection_from_start_to_end(phil):
+    added = phil("index", "-", "--json", stdin=SAMPLE.read_text(encoding="utf-8"))
+    assert (values(added), added.stderr) == ([{"added": 340, "replaced": 0, "unchanged": 0}], "")
+    (answer,) = values(phil("search", "jaguar", "-k", 3, "--json"))
+    assert list(answer) == ["id", "query", "total", "suggestion", "meanings", "hits"]
+    assert list(answer["meanings"][0]) == ["id", "label", "likelihood"]
+    assert list(answer["hits"][2]) == ["id", "score", "title", "snippet", "meaning", "fields"]
+    first, *others = sample_documents()
+    assert values(phil("get", first["id"], "--json")) == [first]
+    assert "no document has the id 'nil'" in phil("delete", first["id"], "nil", status=1).stderr
+    assert values(phil("export")) == others
+    assert values(phil("learn", "--concepts", 9, "--json"))[0]["concepts"] == 9
+    assert "documents   339" in phil("info").stdout
+
+
+def test_batches_reranking_and_explanations(phil, sample_path):
+    batch = phil(
+        "search",
+        "--queries",
+        "-",
+        "--json",
+        stdin='crane\n{"id": "q", "text": "bat"}\n',
+        PHIL_DB=str(sample_path),
+    )
+    assert [(each["id"], len(each["meanings"])) for each in values(batch)] == [("1", 2), ("q", 2)]
+    request = json.dumps({"id": "r", "query": "jaguar", "candidates": sample_documents()[:40]})
+    (answer,) = values(phil("rerank", "--queries", "-", "-k", 4, "--json", stdin=request))
+    assert (answer["id"], len(answer["hits"])) == ("r", 4)
+    explained = phil("search", "river", "bank", "--explain", "--db", sample_path).stdout
+    assert "keyword +" in explained
+    assert "concepts: " in explained
+
+
+def test_threads_do_not_change_the_output(phil):
+    outputs = set()
+    for threads in "13":
+        phil("index", SAMPLE, "--db", threads, PHIL_THREADS=threads)
+        outputs.add(
+            phil("search", "mercury", "--json", "--db", threads, PHIL_THREADS=threads).stdout
+        )
+    assert len(outputs) == 1
+
+
+def test_a_bad_record_is_named_and_nothing_goes_in(phil, tmp_path):
+    phil("index", "-", stdin='{"id": "a", "text": "kept"}')
+    (tmp_path / "bad.jsonl").write_text('{"id": "b", "text": "fine"}\n{"id": "c", \n')
+    error = phil("index", "bad.jsonl", status=1).stderr
+    assert "bad.jsonl" in error
+    assert "line 2" in error
+    assert values(phil("export")) == [{"id": "a", "text": "kept"}]
+
+
+def test_an_unreadable_file_in_a_folder_is_skipped(phil, tmp_path):
+    (tmp_path / "notes").mkdir()
+    for name, content in {
+        "a.md": b"# Tea",
+        ".hidden.md": b"# Secret",
+        "b.txt.gz": b"\x1f\x8bbroken",
+    }.items():
+        (tmp_path / "notes" / name).write_bytes(content)
+    done = phil("index", "notes", "--json", status=1)
+    assert values(done)[0]["added"] == 1
+    assert "b.txt.gz" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["search", "tea"], 1, "there is no store at phil.db"),
+        (["index", "nowhere.csv"], 1, "nowhere.csv"),
+        (["index", SAMPLE, "--db", "no/such.db"], 1, "its folder does not exist"),
+        (["search"], 2, "either a QUERY or --queries"),
+        (["search", "tea", "--diversity", "nan"], 2, "not from 0 to 1"),
+        (["search", "tea", "--mode", "psychic"], 2, "hybrid"),
+    ],
+)
+def test_mistakes_get_one_message_and_make_no_store(phil, tmp_path, arguments, status, message):
+    done = phil(*arguments, status=status)
+    assert message in done.stderr
+    assert (done.stdout, list(tmp_path.iterdir())) == ("", [])
+
+
+def test_text_stays_text_in_a_terminal(phil):
+    nasty = "[bold]tea[/nope] \x1b[2J\x9b1m\u202e :smile: é"
+    phil("index", "-", stdin=json.dumps({"id": nasty, "title": nasty, "text": nasty, nasty: nasty}))
+    for shown in (phil("search", nasty, "--explain").stdout, phil("get", nasty).stdout):
+        assert "[bold]tea[/nope]" in shown
+        assert ":smile:" in shown
+        assert not set(shown) & set("\x1b\x9b\u202e")
+    assert "tea" in phil("search", "tea", PYTHONIOENCODING="ascii").stdout
+
+
+def test_progress_is_shown_on_a_terminal(tmp_path):
+    ours, theirs = pty.openpty()
+    command = [PHIL, "index", SAMPLE, "--db", tmp_path / "phil.db"]
+    with (
+        subprocess.Popen(command, stderr=theirs, env=os.environ | {"TERM": "xterm"}),
+        os.fdopen(ours, "rb", 0) as screen,
+    ):
+        os.close(theirs)
+        shown = b""
+        while b"Finding concepts" not in shown:
+            shown += screen.read(4096)
+    assert b"Learning concepts" in shown
+
+
+def test_help_imports_nothing_heavy(phil):
+    imported = phil("--help", PYTHONPROFILEIMPORTTIME="1").stderr
+    assert "typer" in imported
+    assert not any(name in imported for name in ("numpy", "numba", "sqlalchemy", "faiss"))
