@@ -15,12 +15,10 @@ _COLUMNS = ["query-id", "corpus-id", "score"]
 
 def read_test_set(folder: Path) -> tuple[list[Query], dict[str, dict[str, int]]]:
     """Return the queries that have a relevant document, and the judgements."""
-    split = folder / "qrels" / "test.tsv"
-    judgements = read_judgements(
-        split if split.exists() and not (folder / "qrels.tsv").exists() else folder / "qrels.tsv"
-    )
+    judgements = read_judgements(_first_of(folder, "qrels.tsv", "qrels/test.tsv"))
+    asked = read_queries(_first_of(folder, "queries.jsonl", "queries.jsonl.gz"))
     answerable = {query for query, judged in judgements.items() if max(judged.values()) > 0}
-    queries = [query for query in read_queries(folder / "queries.jsonl") if query.id in answerable]
+    queries = [query for query in asked if query.id in answerable]
     if not queries:
         raise InputError(f"no query in {folder} has a relevant document; check that the ids agree")
     return queries, judgements
@@ -41,6 +39,10 @@ def read_judgements(path: AnyPath) -> dict[str, dict[str, int]]:
                     query, document, score = _judgement(header, cells)
                 judgements.setdefault(query, {})[document] = score
     return judgements
+
+
+def _first_of(folder: Path, *names: str) -> Path:
+    return next((folder / name for name in names if (folder / name).exists()), folder / names[0])
 
 
 def _judgement(header: list[str], cells: list[str]) -> tuple[str, str, int]:

@@ -16,9 +16,10 @@ from phil.search.pool import Pool
 _STEEPNESS = 20.0  # keeps the loss of nDCG on the retrieval sets under 1%
 _OPEN_STEEPNESS = 1.0  # so that a meaning's share is close to its share of the documents
 _QUALITY_STEEPNESS = 6.0  # within a meaning, a match in the title still comes first
+_SEVERAL_WORDS = 5.0  # steepens both, since scattered words are often no match at all
 _COMPLETE = 0.999  # of the query's idf
 _OPEN_AT = 10  # candidates that have the whole query
-_RANK_DECAY, _RANK_QUALITY_DECAY = 0.3, 0.02  # chosen on the ambiguous web queries
+_RANK_DECAY, _RANK_QUALITY_DECAY = 0.2, 0.005  # chosen on the ambiguous web queries
 
 
 class Claims(NamedTuple):
@@ -59,6 +60,7 @@ def _claims(
         strict = _STEEPNESS * (final[candidate] / (final[best] or 1.0) - 1)
         lift = openness * (held > _COMPLETE)
         unlifted, shortfall = (1 - lift) * strict, lift * (match[candidate] - 1)
+        unlifted += _SEVERAL_WORDS * (asked > 1) * shortfall
         claims[0, candidate] = np.exp(strict)
         claims[1, candidate] = np.exp(unlifted + _OPEN_STEEPNESS * shortfall)
         claims[2, candidate] = np.exp(unlifted + _QUALITY_STEEPNESS * shortfall)

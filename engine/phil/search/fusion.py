@@ -12,19 +12,19 @@ from phil.search.pool import Pool
 from phil.search.sparse import cosines_to_centroid
 from phil.text.bags import count_terms
 
-# The weights were fitted on the retrieval sets and rounded; halving any one changes little.
+# The weights were chosen on eight sets of abstracts, entities and products; halving any one changes little.
 MATCH = {
     "keyword": 1.0,  # BM25, over the best candidate's
     "word_pairs": 0.4,  # the query's neighbouring words are neighbours here too
-    "coverage": 0.4,  # the share of the query's idf that the document has
-    "title_coverage": 0.2,  # and that its title has
-    "title_precision": 0.2,  # the share of the title's idf that the query has
+    "coverage": 0.45,  # the share of the query's idf that the document has
+    "title_coverage": 0.3,  # and that its title has
+    "title_precision": 0.4,  # the share of the title's idf that the query has
     "exact_title": 0.4,  # the title is the query word for word, before stemming
-    "concept": 0.3,  # the cosine of the concept vectors
+    "concept": 0.2,  # the cosine of the concept vectors
 }
-FEEDBACK = {"word_feedback": 0.8, "concept_feedback": 0.6}  # cosines to the best ten's centroid
+FEEDBACK = {"word_feedback": 0.7, "concept_feedback": 0.5}  # cosines to the best ten's centroid
 _FEEDBACK_DOCUMENTS = 10
-_FEEDBACK_STEEPNESS = 6.0
+_FEEDBACK_STEEPNESS = 8.0
 _TITLES_SPELLED = 30
 _PAIRED_TOKENS = 256  # of the query
 _MATCH_SIGNALS = len(MATCH)

@@ -10,10 +10,11 @@ from phil.search.pool import Pool
 from phil.search.sparse import add_cosines
 
 # Chosen on the ambiguous web queries, and on words of different newsgroups merged into one.
-_COUNT_POWER = 0.7
 _BESIDE_QUERY = 1.4  # a word next to one of the query's says more about its meaning
 _NETWORK_SHARE = 0.08  # for the beliefs, and again for the strongest concepts
 _STRONGEST = 8
+_SECOND_HAND = 0.35  # the share of a similarity that comes from shared neighbours
+_OWN_NEIGHBOUR = 0.4  # how much a candidate counts among its own neighbours
 
 
 class Likeness(NamedTuple):
@@ -41,6 +42,38 @@ def compare(pool: Pool, members: Ints) -> Likeness:
 
 
 @kernel
+def with_shared_neighbours(similarity: Floats) -> tuple[Floats, float]:
+    """Blend in how alike two candidates' neighbours are, as short texts may share no word.
+
+    Return the new similarities, and their mean between different candidates, which is unchanged.
+    """
+    size = len(similarity)
+    profiles, blended = similarity.copy(), np.zeros((size, size), np.float32)
+    for item in range(size):
+        profiles[item, item] = _OWN_NEIGHBOUR
+    for item in range(size):
+        row = blended[item, : item + 1]
+        for middle in range(size):
+            weight, others = profiles[item, middle], profiles[middle]
+            for other in range(len(row) if weight else 0):
+                row[other] += weight * others[other]
+    direct = indirect = 1e-30
+    for item in range(size):
+        for other in range(item):
+            blended[item, other] /= np.sqrt(blended[item, item] * blended[other, other])
+            direct += similarity[item, other]
+            indirect += blended[item, other]
+    for item in range(size):
+        for other in range(item):
+            second_hand = blended[item, other] * direct / indirect
+            blended[item, other] = similarity[item, other] + _SECOND_HAND * (
+                second_hand - similarity[item, other]
+            )
+            blended[other, item] = blended[item, other]
+    return blended, 2 * direct / max(size * (size - 1), 1)
+
+
+@kernel
 def _profiles(
     terms: Ints, starts: Ints, members: Ints, idf: Floats, asked: int
 ) -> tuple[Ints, Ints, Floats]:
@@ -59,8 +92,7 @@ def _profiles(
                     size += counts[term] == 0
                     counts[term] += _BESIDE_QUERY if beside < asked else 1
         for entry in range(row_starts[row], size):
-            count, counts[columns[entry]] = counts[columns[entry]], 0
-            damped = count if count == 1 else count ** np.float32(_COUNT_POWER)
-            values[entry] = damped * np.sqrt(idf[columns[entry]])
+            term = columns[entry]
+            values[entry], counts[term] = counts[term] * np.sqrt(idf[term]), 0
         row_starts[row + 1] = size
     return row_starts, columns[:size], values[:size]

@@ -8,14 +8,14 @@ from phil.arrays import Floats, Ints
 from phil.dpp.proportional import Items, choose_in_proportion
 from phil.kernels import kernel
 from phil.search.claims import Claims
-from phil.search.likeness import compare
+from phil.search.likeness import compare, with_shared_neighbours
 from phil.search.linkage import average_link
 from phil.search.pool import Pool
 
 # Chosen together on the ambiguous web queries and on merged words, and checked on ordinary queries.
-_CUT, _CUT_OF_MEAN = 0.02, 0.35  # groups join while their similarity passes the two together
-_GAIN = 25.0  # the larger, the sooner a small meaning gets its first place
-_NOVELTY = 4.0  # how hard a near-duplicate is pushed down within its meaning
+_CUT, _CUT_OF_MEAN = 0.021, 0.35  # groups join while their similarity passes the two together
+_GAIN = 18.0  # the larger, the sooner a small meaning gets its first place
+_NOVELTY = 4.0  # how hard a near-duplicate is pushed down, when the query is open
 _COHERENT, _COHERENCE_POWER = 0.15, 0.35  # a looser group than this may be no meaning at all
 _POSTERIOR_SHARE = 0.25  # more helps on long documents and harms on short ones
 _NEGLIGIBLE, _FEWEST_MEMBERS = 1e-3, 30  # the first is a share of the highest relevance
@@ -32,9 +32,8 @@ class Meanings:
         self.members: Ints = (claims.relevance >= least).nonzero()[0]
         self.relevance = claims.relevance[self.members]
         self.profiles, beliefs, self._similarity = compare(pool, self.members)
-        size = len(self.members)
-        mean = (float(self._similarity.sum()) - size) / max(size * (size - 1), 1)
-        self.groups = average_link(self._similarity, _CUT + _CUT_OF_MEAN * mean)
+        blended, mean = with_shared_neighbours(self._similarity)
+        self.groups = average_link(blended, _CUT + _CUT_OF_MEAN * mean)
         self._likelihoods = _shares(self.groups, self.relevance, self._similarity)
         if beliefs and (reading := pool.question.reading):
             self._likelihoods += _POSTERIOR_SHARE * _posterior(
@@ -56,7 +55,7 @@ class Meanings:
             first=int(members.searchsorted(best)),
             k=k,
             gain=_GAIN * rising**3 * 100**beyond,
-            novelty=_NOVELTY * rising * (1 + openness) / 2,
+            novelty=rising * (1 + (_NOVELTY - 1) * openness),
             typicality=openness * rising,
         )
         if k <= len(members):
