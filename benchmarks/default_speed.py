@@ -5,6 +5,8 @@ import os
 import subprocess
 import sys
 import time
+from functools import partial
+from itertools import count
 from pathlib import Path
 
 import faiss
@@ -12,7 +14,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 import phil
-from measuring import load_documents, load_queries, one_by_one, print_table, race, scratch
+from measuring import indexed, load_documents, load_queries, one_by_one, print_table, race, scratch
 from peers import GluedStack, MiniLM, text_of
 from phil.search.pool import ask
 
@@ -76,6 +78,18 @@ def faiss_recall(collection, queries):
     print_table(["FAISS recall@10", "Queries"], [[float(np.mean(recalls)), len(recalls)]])
 
 
+def small_writes(large, documents):
+    numbers = count()
+
+    def add_ten(collection):
+        collection.index([{**each, "id": f"new-{next(numbers)}"} for each in documents[500:510]])
+
+    with indexed(spread(documents)) as small:
+        sizes = {f"{each.info()['documents']:,}": each for each in (small, large)}
+        times = race({size: partial(add_ten, each) for size, each in sizes.items()}, rounds=21)
+    print_table(["Adding ten documents to", "ms"], [[n, 1000 * each] for n, each in times.items()])
+
+
 def processes(store):
     rivals = {
         "phil --help": lambda: run(PHIL, "--help"),
@@ -108,7 +122,8 @@ def main():
         with phil.open(store) as collection:
             searching(collection, GluedStack(documents, np.load(arguments.vectors)), queries)
             faiss_recall(collection, queries)
-        processes(store)
+            processes(store)
+            small_writes(collection, documents)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+import phil
 from measuring import indexed, load_documents, print_table
 from peers import Bm25s, MiniLM, text_of
 from phil.readers import read_test_set
@@ -33,7 +34,10 @@ def score_set(folder, encoder):
         scores["concepts alone"] = of_phil(mode="concept", diversity=0)
         scores["diversity 0"] = of_phil(diversity=0)
         scores["default"] = of_phil()
-    scores["bm25s"] = of_rows(Bm25s(documents).search_many(list(texts))[0])
+    found = Bm25s(documents).search_many(list(texts), 100)[0]
+    scores["bm25s"] = of_rows(found)
+    requests = zip(texts, ([documents[row] for row in rows] for rows in found), strict=True)
+    scores["bm25s, reranked"] = ndcg([phil.rerank(*request).ids for request in requests])
     if encoder:
         cosines = encoder.encode(texts) @ encoder.encode(list(map(text_of, documents))).T
         scores["MiniLM"] = of_rows(np.argsort(-cosines)[:, :10])

@@ -74,7 +74,7 @@ def compiling_announced() -> Iterator[None]:
         def on_start(self, compilation: Any) -> None:
             if self.is_due:
                 self.is_due = False
-                tell("Compiling for this machine. It takes up to a minute, and happens once.")
+                tell("Compiling for this machine; later runs skip this.")
 
         def on_end(self, compilation: Any) -> None:
             pass

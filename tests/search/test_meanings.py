@@ -51,6 +51,18 @@ def test_shares_of_60_30_10_get_6_3_1(collection, sizes, learn):
     assert counts["2"]
 
 
+def test_the_likeliest_meaning_leads_unless_another_has_the_exact_title_or_id(collection):
+    documents = on_subjects((60, 30, 10), prefix="jaguar ")
+    collection.index(documents)
+    assert collection.search("jaguar").hits[0].meaning == 0
+    collection.index([{**documents[-1], "title": "Jaguar"}])
+    assert collection.search("jaguar").ids[0] == documents[-1]["id"]
+    collection.index([{"id": "jaguar", "text": "unrelated"}])
+    answer = collection.search("jaguar")
+    assert answer.ids[0] == "jaguar"
+    assert {"0", "1", "2"} <= shown(answer).keys()
+
+
 def test_the_knob_runs_from_score_order_to_even_shares(collection):
     collection.index(on_subjects((80, 10, 10), prefix="jaguar "))
     by_score, slight = (collection.search("jaguar", diversity=each) for each in (0, 0.001))

@@ -4,6 +4,7 @@ For a specific query a slightly lower score means far less relevance, and variet
 For a bare name, the many documents that have all of it are about as relevant as each other.
 """
 
+from math import exp
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ _STEEPNESS = 20.0  # keeps the loss of nDCG on the retrieval sets under 1%
 _OPEN_STEEPNESS = 1.0  # so that a meaning's share is close to its share of the documents
 _QUALITY_STEEPNESS = 6.0  # within a meaning, a match in the title still comes first
 _SEVERAL_WORDS = 5.0  # steepens both, since scattered words are often no match at all
+NEAR_BEST = 0.1  # within this of the best score, the likeliest meaning of an open query comes first
 _COMPLETE = 0.999  # of the query's idf
 _OPEN_AT = 10  # candidates that have the whole query
 _RANK_DECAY, _RANK_QUALITY_DECAY = 0.2, 0.005  # chosen on the ambiguous web queries
@@ -25,16 +27,16 @@ _RANK_DECAY, _RANK_QUALITY_DECAY = 0.2, 0.005  # chosen on the ambiguous web que
 class Claims(NamedTuple):
     """The candidates' claims to a place."""
 
-    best: int  # the candidate that comes first whatever the diversity
     strict: Floats  # the probability of relevance if the query has one clear meaning
     relevance: Floats  # the same, allowing for how open the query is
     quality: Floats  # orders the candidates of one meaning
     openness: float  # 1 for a bare name, which many candidates match equally well
+    least_to_lead: float  # the share of the best's strict relevance that may still come first
 
 
 def claims_of_search(pool: Pool, match: Floats, final: Floats) -> Claims:
-    best, (strict, relevance, quality), openness = _claims(pool.coverage, pool.asked, match, final)
-    return Claims(best, strict, relevance, quality, openness)
+    (strict, relevance, quality), openness = _claims(pool.coverage, pool.asked, match, final)
+    return Claims(strict, relevance, quality, openness, exp(-_STEEPNESS * NEAR_BEST * openness))
 
 
 def claims_of_ranking(pool: Pool, standing: Floats) -> Claims:
@@ -44,13 +46,11 @@ def claims_of_ranking(pool: Pool, standing: Floats) -> Claims:
     strict, ranks = np.exp(_STEEPNESS * (standing - 1)), 1 + np.arange(len(standing)) / 3
     lifted = strict ** (1 - openness)
     relevance = lifted * ranks ** (-_RANK_DECAY * openness)
-    return Claims(0, strict, relevance, lifted * ranks**-_RANK_QUALITY_DECAY, openness)
+    return Claims(strict, relevance, lifted * ranks**-_RANK_QUALITY_DECAY, openness, 1.0)
 
 
 @kernel
-def _claims(
-    coverage: Floats, asked: int, match: Floats, final: Floats
-) -> tuple[int, Floats, float]:
+def _claims(coverage: Floats, asked: int, match: Floats, final: Floats) -> tuple[Floats, float]:
     best, rivals = final.argmax(), -1
     for held in coverage:
         rivals += held > _COMPLETE
@@ -64,4 +64,4 @@ def _claims(
         claims[0, candidate] = np.exp(strict)
         claims[1, candidate] = np.exp(unlifted + _OPEN_STEEPNESS * shortfall)
         claims[2, candidate] = np.exp(unlifted + _QUALITY_STEEPNESS * shortfall)
-    return int(best), claims, openness
+    return claims, openness

@@ -12,7 +12,7 @@ from phil.search.pool import Pool
 from phil.search.sparse import cosines_to_centroid
 from phil.text.bags import count_terms
 
-# The weights were chosen on eight sets of abstracts, entities and products; halving any one changes little.
+# Chosen on eight sets of abstracts, entities and products; halving any one changes little.
 MATCH = {
     "keyword": 1.0,  # BM25, over the best candidate's
     "word_pairs": 0.4,  # the query's neighbouring words are neighbours here too

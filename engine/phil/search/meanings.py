@@ -43,8 +43,9 @@ class Meanings:
     def order(self, k: int, diversity: float) -> Ints:
         """Return the first `k` candidates: by score near 0, in proportion at 0.5, evenly at 1."""
         rising, beyond = min(2 * diversity, 1.0), max(2 * diversity - 1, 0.0)
-        members, (best, strict, _, quality, openness) = self.members, self.claims
+        members, (strict, _, quality, openness, least_to_lead) = self.members, self.claims
         relevance, quality, likelihoods = self.relevance, quality[members], self._likelihoods
+        first = _leader(strict[members], least_to_lead**rising, self.groups, likelihoods)
         if diversity != 0.5:
             by_score, power = strict[members] ** (1 - rising), rising * (1 - 0.75 * beyond)
             relevance, quality = by_score * relevance**power, by_score * quality**power
@@ -52,7 +53,7 @@ class Meanings:
         chosen = choose_in_proportion(
             Items(self.groups, relevance, quality, self._similarity),
             likelihoods,
-            first=int(members.searchsorted(best)),
+            first=first,
             k=k,
             gain=_GAIN * rising**3 * 100**beyond,
             novelty=rising * (1 + (_NOVELTY - 1) * openness),
@@ -82,6 +83,18 @@ class Meanings:
         groups = groups[(shares >= least)[groups]]
         likelihoods = shares[groups] / (shares[groups].sum() or 1)
         return dict(zip(groups.tolist(), likelihoods.tolist(), strict=True))
+
+
+@kernel
+def _leader(strict: Floats, least: float, groups: Ints, likelihoods: Floats) -> int:
+    """Return the best member of the likeliest group that has one near enough to the best of all."""
+    leader = int(strict.argmax())
+    least *= strict[leader]
+    for member, group in enumerate(groups):
+        rival = likelihoods[groups[leader]], strict[leader]
+        if strict[member] > least and (likelihoods[group], strict[member]) > rival:
+            leader = member
+    return leader
 
 
 @kernel

@@ -11,7 +11,7 @@ from phil.arrays import Floats, Ints, Keys
 from phil.index.snapshot import Snapshot
 from phil.kernels import in_parallel, kernel
 from phil.search.answer import Answer, Reasons, Results
-from phil.search.claims import claims_of_search
+from phil.search.claims import NEAR_BEST, claims_of_search
 from phil.search.fusion import Scores, fuse
 from phil.search.meanings import Meanings
 from phil.search.options import Options
@@ -21,7 +21,6 @@ from phil.search.pool import Pool, Question, ask
 POOL = 100
 _BY_CONCEPT = 30  # more candidates, which need have none of the query's words
 _LEAST_COSINE = 0.3  # below this, those were rarely relevant in the retrieval sets
-_ID_LEAD = 0.1
 _HITS_AT_ONCE = 20_000
 
 _log = logging.getLogger("phil")
@@ -132,7 +131,7 @@ def _score(pool: Pool, mode: str, retrieved: Floats) -> Scores:
     if segment.id_keys[first] != pool.question.keys[-1]:
         return scores
     lead = np.zeros(len(final))  # the query is the first candidate's id
-    lead[0] = final.max() - final[0] + _ID_LEAD
+    lead[0] = final.max() * (1 + 2 * NEAR_BEST) - final[0] or 1
     return Scores(match, final + lead, [*names, "id"], np.vstack([parts, lead]))
 
 
