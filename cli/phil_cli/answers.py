@@ -44,12 +44,12 @@ def _meaning_line(meaning: Meaning) -> Text:
 
 def _show_hit(rank: int, hit: Hit, meanings: list[Meaning], explain: bool) -> None:
     title = " ".join(plain(hit.title[:_TITLE]).split())
-    line = Text.assemble(f"{rank:>2}. ", (title or plain(hit.id), "bold"))
+    line = Text.assemble((title or plain(hit.id), "bold"))
     if hit.meaning is not None and len(meanings) > 1:
         line.append(f"  [{plain(meanings[hit.meaning].label)}]", _colour(hit.meaning))
     if title:
         line.append(f"  {plain(hit.id)}", "dim")
-    _print(line)
+    _print(line, indent=4, lead=f"{rank:>2}. ")
     if hit.snippet:
         snippet = Text(plain(hit.snippet))
         snippet.highlight_regex(pattern_for(hit.words), "bold")
@@ -77,8 +77,9 @@ def _colour(meaning: int) -> str:
     return _COLOURS[meaning % len(_COLOURS)]
 
 
-def _print(text: Text, indent: int = 0) -> None:
+def _print(text: Text, indent: int = 0, lead: str = "") -> None:
     out = console()
     for line in text.wrap(out, max(min(out.width, _WIDEST) - indent, 20)):
         line.rstrip()
-        out.print(Text(" " * indent) + line, soft_wrap=True)
+        out.print(Text(lead.ljust(indent)) + line, soft_wrap=True)
+        lead = ""

@@ -1,5 +1,7 @@
 """The commands that write, read and describe a collection's documents."""
 
+import json
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -86,6 +88,7 @@ def learn(
 def get(ids: Ids, db: Db = DEFAULT_DB, collection: Name = "default", as_json: Json = False) -> None:
     """Show documents by their ids."""
     with opened(db, collection) as store:
+        ids = _with_paths_resolved(store, ids)
         documents = store.get(ids)
     for document in documents:
         if as_json:
@@ -101,7 +104,7 @@ def delete(
 ) -> None:
     """Delete documents by their ids."""
     with opened(db, collection) as store:
-        result = store.delete(ids)
+        result = store.delete(_with_paths_resolved(store, ids))
     if as_json:
         write_json({"deleted": result["deleted"]})
     else:
@@ -123,9 +126,15 @@ def info(db: Db = DEFAULT_DB, collection: Name = "default", as_json: Json = Fals
     show_figures(figures, as_json)
 
 
-def _show_document(document: dict[str, object]) -> None:
-    import json
+def _with_paths_resolved(store: "phil.Collection", ids: list[str]) -> list[str]:
+    """Let a file that is one document be named as it was when it was indexed."""
+    paths = [os.path.realpath(key) for key in ids]
+    held = {document["id"] for document in store.get(ids + paths)}
+    pairs = zip(ids, paths, strict=True)
+    return [path if key not in held and path in held else key for key, path in pairs]
 
+
+def _show_document(document: dict[str, object]) -> None:
     for name, value in document.items():
         text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
         print(f"{plain(name)}:", "\n  ".join(map(plain, text.splitlines())))

@@ -1,10 +1,13 @@
 """Assembles the commands, and turns errors into messages."""
 
+import atexit
 import io
 import logging
+import signal
 import sys
+from typing import Annotated
 
-from typer import Typer
+from typer import Exit, Option, Typer
 
 from phil import PhilError
 from phil_cli import demo, documents, searching
@@ -13,6 +16,7 @@ from phil_cli.starting import collect_garbage_rarely
 
 app = Typer(
     help="Search that learns your documents' concepts and shows each meaning of a query.",
+    epilog="Options such as --db follow the command: phil search jaguar --db shop.db",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,  # plain help appears in half the time
@@ -31,7 +35,32 @@ app.command()(documents.learn)
 app.command("eval")(searching.evaluate)
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print("phil", version("philsearch"))
+        raise Exit
+
+
+@app.callback()
+def _before_any_command(
+    version: Annotated[
+        bool, Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
+def _on_interrupt(*_: object) -> None:
+    # Inside a kernel's call the KeyboardInterrupt can come out as some other error.
+    sys.excepthook = lambda *_: None
+    atexit.register(tell, "stopped; `phil info` shows what had been stored by then")
+    raise KeyboardInterrupt
+
+
 def main() -> None:
+    signal.signal(signal.SIGINT, _on_interrupt)
     collect_garbage_rarely()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

@@ -1,13 +1,17 @@
 """The library's front door: one short method a command."""
 
+import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Self, overload
 
+from msgspec import DecodeError
+
 from phil.documents import Document, as_records, checked, from_body, to_id
-from phil.errors import InputError
+from phil.errors import InputError, StoreError
 from phil.progress import Progress, silent
 from phil.search import evaluation, ranking
 from phil.search.answer import Answer
@@ -20,6 +24,9 @@ from phil.upkeep.keeper import Keeper
 from phil.upkeep.state import in_batches
 
 Record = dict[str, Any]
+_SIGNS_OF_DAMAGE = (IndexError, DecodeError, UnicodeDecodeError, RuntimeError)
+
+_log = logging.getLogger("phil")
 
 
 class Collection:
@@ -40,8 +47,10 @@ class Collection:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *error: object) -> None:
-        self.close()
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        with closing(self):
+            if isinstance(error, _SIGNS_OF_DAMAGE) and self._keeper.discard_damage():
+                raise StoreError("a damaged index file was discarded; try again") from error
 
     def close(self) -> None:
         self._keeper.close()
@@ -58,6 +67,8 @@ class Collection:
 
         The first write fixes the collection's language, which is English unless given.
         """
+        if isinstance(documents, str | os.PathLike):
+            raise InputError("to index files, give `phil.read_documents(paths)`")
         learning.check_settings(None, seed)
         language = None if language is None else language_named(language)
         batches = in_batches(checked(documents, "document"), lambda document: len(document.body))
@@ -66,6 +77,9 @@ class Collection:
         )  # so that input that is wrong from the start makes no store
         with self._keeper.writing(create=True, language=language) as write:
             write.put(chain(first, batches))
+        if write.repeated:
+            warning = "ids given to several different documents: %d, such as %r; the last stands"
+            _log.warning(warning, len(write.repeated), min(write.repeated))
         if learn and learning.is_due(self._keeper):
             learning.learn_network(self._keeper, None, seed)
         return {"added": write.added, "replaced": write.replaced, "unchanged": write.unchanged}
@@ -125,6 +139,8 @@ class Collection:
             key for key, each in zip(ids, given, strict=True) if not each.keys() & {"title", "text"}
         ]
         stored = {record["id"]: record for record in self.get(bare)}
+        if unknown := set(bare) - stored.keys():
+            _log.warning("a candidate has no text and is not in the collection: %r", min(unknown))
         filled = [{**stored.get(key, {}), **each} for key, each in zip(ids, given, strict=True)]
         snapshot = self._keeper.state().snapshot
         return rerank_with(snapshot.analyzer, snapshot.model, query, filled, options)
@@ -181,6 +197,8 @@ class Collection:
         from phil.readers import read_test_set
 
         queries, judgements = read_test_set(Path(folder))
+        if not self.get(list({key for judged in judgements.values() for key in judged})):
+            raise InputError(f"no document judged in {folder} is in the collection; index them")
         rankings = {}
         for key, text in queries:
             rankings[key] = self.search(text, evaluation.DEPTH, diversity=diversity, mode=mode).ids
@@ -195,4 +213,6 @@ def _is_one(ids: object) -> bool:
 
 
 def _ids(ids: str | Iterable[str]) -> list[str]:
+    if isinstance(ids, Mapping):
+        raise InputError("give an id or a list of ids, not a document")
     return [key if isinstance(key, str) else to_id(key) for key in ([ids] if _is_one(ids) else ids)]

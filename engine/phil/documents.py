@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from numbers import Integral
 from typing import Any, NamedTuple, TypeVar
+from uuid import UUID
 
 import msgspec
 
@@ -74,7 +75,7 @@ def to_id(value: object) -> str:
         if len(value.encode(errors="replace")) > MAX_ID_BYTES:
             raise InputError(f"its id is longer than {MAX_ID_BYTES:,} bytes; use a shorter one")
         return value
-    if isinstance(value, Integral) and not isinstance(value, bool):
+    if isinstance(value, Integral | UUID) and not isinstance(value, bool):
         return str(value)
     if value is None or value == "":
         raise InputError('it has no "id"; give every document one')

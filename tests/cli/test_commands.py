@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -151,3 +152,23 @@ def test_help_imports_nothing_heavy(phil):
     imported = phil("--help", PYTHONPROFILEIMPORTTIME="1").stderr
     assert "typer" in imported
     assert not any(name in imported for name in ("numpy", "numba", "sqlalchemy", "faiss"))
+
+
+def test_a_file_is_named_as_it_was_indexed(phil, tmp_path):
+    (tmp_path / "tea.md").write_text("# Tea")
+    phil("index", "tea.md")
+    (tmp_path / "tea.md").unlink()
+    assert values(phil("get", "tea.md", "--json"))[0]["title"] == "Tea"
+    assert values(phil("delete", "tea.md", "--json")) == [{"deleted": 1}]
+
+
+def test_an_interrupted_write_says_so_and_stores_nothing(phil, tmp_path):
+    phil("index", "-", stdin='{"id": "kept"}')
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([PHIL, "index", "-", "--db", tmp_path / "phil.db"], **pipes) as writer:
+        for number in range(600):  # far more than a pipe holds, so the write is under way
+            print(json.dumps({"id": number, "text": "word " * 1000}), file=writer.stdin, flush=True)
+        writer.send_signal(signal.SIGINT)
+        assert writer.communicate()[1].startswith("stopped;")
+    assert writer.returncode != 0
+    assert values(phil("export")) == [{"id": "kept"}]

@@ -50,3 +50,11 @@ def test_deleted_documents_leave_and_new_ones_join(large):
     assert after[0] == "new"
     assert len(after) == 10
     assert not set(before) & set(after)
+
+
+def test_deep_pages_neither_repeat_nor_skip(large):
+    query = subject_text(random.Random(3), 9, 2) + " " + subject_text(random.Random(3), 70, 2)
+    pages = [large.search(query, 25, offset=at, mode="concept").ids for at in range(0, 500, 25)]
+    paged = [key for page in pages for key in page]
+    assert paged == large.search(query, 500, mode="concept").ids
+    assert len(set(paged)) == 500

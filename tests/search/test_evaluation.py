@@ -32,3 +32,6 @@ def test_a_folder_is_scored_and_its_run_written(collection, tmp_path):
     (tmp_path / "qrels.tsv").write_text("9\tc\t1\n")
     with pytest.raises(InputError, match="check that the ids agree"):
         collection.eval(tmp_path)
+    (tmp_path / "qrels.tsv").write_text("1\telsewhere\t1\n")
+    with pytest.raises(InputError, match="no document judged"):
+        collection.eval(tmp_path)

@@ -85,3 +85,25 @@ def test_copies_give_way_within_a_meaning(collection):
 def test_a_label_is_made_of_words_that_were_written(collection):
     collection.index(texts(a="pump six-cylinder 1999", b="pump six-cylinder 1999"))
     assert set(collection.search("pump").meanings[0].label.split(", ")) == {"six", "cylinder"}
+
+
+def test_a_concept_that_the_query_word_raises_does_not_join_its_meanings(collection):
+    """The two small subjects are too rare for concepts, so "jaguar" alone decides their vectors."""
+    rare = [
+        {"id": f"{name}-{number}", "text": f"jaguar {words[number % 3]} {words[(number + 1) % 3]}"}
+        for name, words in {"cat": ["prey", "fur", "cub"], "team": ["coach", "fans", "win"]}.items()
+        for number in range(3)
+    ]
+    collection.index([*on_subjects([14], prefix="jaguar "), *on_subjects([0] + [30] * 20), *rare])
+    hits = collection.search("jaguar", 20).hits
+    assert (
+        len({hit.meaning for hit in hits})
+        == len({(subject_of(h.id), h.meaning) for h in hits})
+        == 3
+    )
+
+
+def test_labels_of_texts_that_have_little_but_the_query(collection):
+    collection.index(texts(a="pump 11", b="pump 22", c="valve", d="Valves!"))
+    assert sorted(each.label for each in collection.search("pump").meanings) == ["11", "22"]
+    assert [each.label for each in collection.search("valve").meanings] == ["valve"]

@@ -102,3 +102,12 @@ def test_files_are_as_private_as_the_store(path):
     shutil.rmtree(f"{path}.index")
     answers(path)
     assert {file.stat().st_mode & 0o777 for file in files_of(path)} == {0o600}
+
+
+def test_damage_that_a_search_runs_into_is_named_and_mended(path):
+    before = answers(path)
+    (large,) = (file for file in files_of(path) if file.name.endswith(".1-340.segment"))
+    large.write_bytes(large.read_bytes().replace(b'"title":', bytes(8)))
+    with pytest.raises(phil.StoreError, match="damaged index file was discarded"):
+        answers(path)
+    assert answers(path) == before

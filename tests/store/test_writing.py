@@ -125,3 +125,24 @@ def test_the_network_is_learned_when_half_the_documents_are_new_to_it(collection
 def test_a_lone_record_is_refused(collection):
     with pytest.raises(phil.InputError, match="give a list"):
         collection.index({"id": "a", "text": "b"})
+    with pytest.raises(phil.InputError, match="not a document"):
+        collection.delete({"id": "a"})
+
+
+@pytest.mark.parametrize("between", [0, 300])
+def test_different_documents_with_one_id_are_reported(collection, caplog, between):
+    others = [{"id": str(number), "text": "padding " * 500} for number in range(between)]
+    collection.index(
+        [*texts(a="first", b="same"), *others, *texts(a="last", b="same")], learn=False
+    )
+    assert collection.get("a")["text"] == "last"
+    assert "several different documents: 1, such as 'a'" in caplog.text
+
+
+def test_one_file_may_not_replace_the_documents_of_another(collection, tmp_path):
+    for name, title in (("pans", "Pan"), ("copy", "Pan"), ("hats", "Hat")):
+        (tmp_path / f"{name}.csv").write_text(f"id,title\n1,{title}\n")
+    collection.index(phil.read_documents([tmp_path / "pans.csv", tmp_path / "copy.csv"]))
+    with pytest.raises(phil.InputError, match=r"hats\.csv: the id '1' is another .*pans\.csv"):
+        collection.index(phil.read_documents([tmp_path / "pans.csv", tmp_path / "hats.csv"]))
+    assert collection.get("1")["title"] == "Pan"

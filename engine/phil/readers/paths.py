@@ -1,7 +1,7 @@
 """Reads the documents of files and folders."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from os import PathLike, fspath
 from os.path import isdir
@@ -36,12 +36,31 @@ def read_documents(
     texts = (text_fields,) if isinstance(text_fields, str) else tuple(text_fields)
     columns = Columns(id_field, title_field, texts)
     folders = _Folders(encoding, columns, on_skip or _raise, on_ignore or (lambda path: None))
-    for path in [paths] if isinstance(paths, str | PathLike) else paths:
+    named = [paths] if isinstance(paths, str | PathLike) else list(paths)
+    for path in named:
         if fspath(path) != "-" and isdir(path):  # noqa: PTH112 (Path.is_dir can raise)
             yield from folders.read(Path(path), visited=set())
         else:
             with Source(path, encoding) as source:
-                yield from read_source(source, columns)
+                documents = read_source(source, columns)
+                yield from folders.owners.claim(source, documents) if named[1:] else documents
+
+
+class _Owners:
+    """Stops one file's documents from replacing another's, as when each numbers its rows from 1."""
+
+    def __init__(self) -> None:
+        self._first: dict[str, tuple[Path, int]] = {}
+
+    def claim(self, source: Source, documents: Iterable[Document]) -> Iterator[Document]:
+        for document in documents:
+            path, content = self._first.setdefault(document.id, (source.path, hash(document.body)))
+            if path is not source.path and content != hash(document.body):
+                raise source.error(
+                    f"the id {document.id!r} is another document's in {path}; make the ids differ, "
+                    "or index the files one by one if the later should replace the earlier"
+                )
+            yield document
 
 
 @dataclass(frozen=True)
@@ -50,6 +69,7 @@ class _Folders:
     columns: Columns
     on_skip: Callable[[InputError], None]
     on_ignore: Callable[[Path], None]
+    owners: _Owners = field(default_factory=_Owners)
 
     def read(self, path: Path, visited: set[Path]) -> Iterator[Document]:
         source = Source(path, self.encoding)
@@ -64,7 +84,7 @@ class _Folders:
                 yield from self.read(entry, visited)
         elif S_ISREG(mode) and source.suffix in READERS:
             with source:
-                yield from self._read_file(source)
+                yield from self.owners.claim(source, self._read_file(source))
         else:
             self.on_ignore(path)
 

@@ -1,6 +1,6 @@
 """What a search returns. Each part is worked out only when it is read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -62,6 +62,12 @@ class Answer(msgspec.Struct, gc=False, eq=False):
 
     def __repr__(self) -> str:
         return f"Answer(query={self.query!r}, ids={self.ids!r})"
+
+    def __iter__(self) -> "Iterator[Hit]":
+        return iter(self.hits)
+
+    def __len__(self) -> int:
+        return len(self.ids)
 
     @property
     def ids(self) -> list[str]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from phil.arrays import Floats, Ints
 from phil.documents import from_body, to_document
+from phil.index.segment import Segment
 from phil.search.meanings import Meanings
 from phil.search.pool import Pool
 from phil.text.folding import normalize
@@ -30,6 +31,7 @@ def labels_of(meanings: Meanings) -> list[str]:
         )
         lift = pool.idf + np.log(np.maximum(uses, 1) / np.count_nonzero(meaning_of == meaning))
         worth = inside**2 / everywhere * np.maximum(lift, 0.1) * np.minimum(uses, 2)
+        worth[: pool.asked] = 0
         tokens = np.flatnonzero(meaning_of[owners] == meaning)
         words = _readable(pool, worth, tokens + pool.starts[0], owners[tokens])
         labels.append(", ".join(islice(words, _WORDS)) or pool.question.text.strip())
@@ -37,7 +39,11 @@ def labels_of(meanings: Meanings) -> list[str]:
 
 
 def _readable(pool: Pool, worth: Floats, tokens: Ints, owners: Ints) -> Iterator[str]:
-    """Yield the worthiest terms as they are most often spelled among some tokens."""
+    """Yield the worthiest terms as they are most often spelled among some tokens.
+
+    Numbers and very short words are used only when there is nothing else.
+    """
+    poor, has_better = [], False
     some, terms = np.flatnonzero(worth), pool.terms[tokens]
     for term in some[np.argsort(-worth[some], kind="stable")[:_TRIED]].tolist():
         uses = np.flatnonzero(terms == term)[:_SPELLINGS]
@@ -45,9 +51,16 @@ def _readable(pool: Pool, worth: Floats, tokens: Ints, owners: Ints) -> Iterator
         numbers = pool.words[tokens[uses]].tolist()
         spellings = [place[0].spelling(word) for place, word in zip(places, numbers, strict=True)]
         word = max(spellings, key=spellings.count)
-        if len(word.encode()) > 2 and len(word) > 1 and not word[0].isdigit():
-            segment, document = places[spellings.index(word)]
-            _, title, text, _ = to_document(from_body(segment.body(document)))
-            # "Six-cylinder" is also indexed as "sixcylinder", which nobody wrote.
-            if word.encode() in normalize(f"{title} {text[:20_000]}").lower():
-                yield word
+        if len(word.encode()) < 3 or len(word) < 2 or word[0].isdigit():
+            poor.append(word)
+        elif _is_written(word, *places[spellings.index(word)]):
+            has_better = True
+            yield word
+    if not has_better:
+        yield from poor
+
+
+def _is_written(word: str, segment: Segment, document: int) -> bool:
+    """Tell a real word from one such as "sixcylinder", which is indexed for "six-cylinder"."""
+    _, title, text, _ = to_document(from_body(segment.body(document)))
+    return word.encode() in normalize(f"{title} {text[:20_000]}").lower()

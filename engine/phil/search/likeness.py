@@ -11,7 +11,10 @@ from phil.search.sparse import add_cosines
 
 # Chosen on the ambiguous web queries, and on words of different newsgroups merged into one.
 _BESIDE_QUERY = 1.4  # a word next to one of the query's says more about its meaning
-_NETWORK_SHARE = 0.08  # for the beliefs, and again for the strongest concepts
+_NETWORK_SHARE = 0.12
+# The network may only strengthen what shared terms suggest. Left free, it joins "apple pie" to
+# "Apple phone" through the query's own word.
+_NETWORK_REACH = 10.0
 _STRONGEST = 8
 _SECOND_HAND = 0.35  # the share of a similarity that comes from shared neighbours
 _OWN_NEIGHBOUR = 0.4  # how much a candidate counts among its own neighbours
@@ -20,25 +23,30 @@ _OWN_NEIGHBOUR = 0.4  # how much a candidate counts among its own neighbours
 class Likeness(NamedTuple):
     profiles: Rows  # of terms
     beliefs: Rows | None
-    similarity: Floats  # positive semi-definite, with ones on the diagonal
+    by_terms: Floats  # positive semi-definite, with ones on the diagonal
+    overall: Floats
 
 
 def compare(pool: Pool, members: Ints) -> Likeness:
     profiles = Rows(*_profiles(pool.terms, pool.starts, members, pool.idf, pool.asked))
-    similarity = np.zeros((len(members), len(members)), np.float32)
-    similarity.flat[:: len(members) + 1] = 1
+    by_terms, overall = np.zeros((2, len(members), len(members)), np.float32)
+    by_terms.flat[:: len(members) + 1] = 1
+    add_cosines(*profiles, len(pool.idf), 1.0, by_terms)
     if not pool.concept_count:
-        add_cosines(*profiles, len(pool.idf), 1.0, similarity)
-        return Likeness(profiles, None, similarity)
+        return Likeness(profiles, None, by_terms, by_terms)
     positions = pool.positions[members]
-    beliefs, concepts = (
-        pool.snapshot.beliefs(positions),
-        pool.snapshot.concepts(positions, _STRONGEST),
-    )
-    add_cosines(*profiles, len(pool.idf), 1 - 2 * _NETWORK_SHARE, similarity)
-    add_cosines(*beliefs, pool.concept_count, _NETWORK_SHARE, similarity)
-    add_cosines(*concepts, pool.concept_count, _NETWORK_SHARE, similarity)
-    return Likeness(profiles, beliefs, similarity)
+    beliefs = pool.snapshot.beliefs(positions)
+    for rows in (beliefs, pool.snapshot.concepts(positions, _STRONGEST)):
+        add_cosines(*rows, pool.concept_count, 0.5, overall)
+    _blend(by_terms.ravel(), overall.ravel())
+    return Likeness(profiles, beliefs, by_terms, overall)
+
+
+@kernel
+def _blend(by_terms: Floats, by_network: Floats) -> None:
+    for pair, alike in enumerate(by_terms):
+        supported = min(by_network[pair], _NETWORK_REACH * alike)
+        by_network[pair] = alike + _NETWORK_SHARE * (supported - alike)
 
 
 @kernel
@@ -94,5 +102,8 @@ def _profiles(
         for entry in range(row_starts[row], size):
             term = columns[entry]
             values[entry], counts[term] = counts[term] * np.sqrt(idf[term]), 0
+        if size == row_starts[row] and starts[2 * member] < starts[2 * member + 2]:
+            columns[size], values[size] = 0, 1  # texts that only repeat the query are all alike
+            size += 1
         row_starts[row + 1] = size
     return row_starts, columns[:size], values[:size]

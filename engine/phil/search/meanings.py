@@ -13,7 +13,7 @@ from phil.search.linkage import average_link
 from phil.search.pool import Pool
 
 # Chosen together on the ambiguous web queries and on merged words, and checked on ordinary queries.
-_CUT, _CUT_OF_MEAN = 0.021, 0.35  # groups join while their similarity passes the two together
+_CUT, _CUT_OF_MEAN = 0.02, 0.45  # groups join while their similarity passes the two together
 _GAIN = 18.0  # the larger, the sooner a small meaning gets its first place
 _NOVELTY = 4.0  # how hard a near-duplicate is pushed down, when the query is open
 _COHERENT, _COHERENCE_POWER = 0.15, 0.35  # a looser group than this may be no meaning at all
@@ -31,10 +31,10 @@ class Meanings:
         least = min(ranked[-1] * _NEGLIGIBLE, ranked[-min(_FEWEST_MEMBERS, len(ranked))])
         self.members: Ints = (claims.relevance >= least).nonzero()[0]
         self.relevance = claims.relevance[self.members]
-        self.profiles, beliefs, self._similarity = compare(pool, self.members)
-        blended, mean = with_shared_neighbours(self._similarity)
+        self.profiles, beliefs, self._similarity, overall = compare(pool, self.members)
+        blended, mean = with_shared_neighbours(overall)
         self.groups = average_link(blended, _CUT + _CUT_OF_MEAN * mean)
-        self._likelihoods = _shares(self.groups, self.relevance, self._similarity)
+        self._likelihoods = _shares(self.groups, self.relevance, overall)
         if beliefs and (reading := pool.question.reading):
             self._likelihoods += _POSTERIOR_SHARE * _posterior(
                 *reading.beliefs, *beliefs, self.groups, self.relevance, pool.concept_count

@@ -22,6 +22,10 @@ POOL = 100
 _BY_CONCEPT = 30  # more candidates, which need have none of the query's words
 _LEAST_COSINE = 0.3  # below this, those were rarely relevant in the retrieval sets
 _HITS_AT_ONCE = 20_000
+_NO_CONCEPTS = (
+    "the collection has no concepts, so words were matched; "
+    "`phil learn` finds some once there are a few dozen documents"
+)
 
 _log = logging.getLogger("phil")
 
@@ -75,7 +79,7 @@ def _rank(snapshot: Snapshot, query: str, options: Options) -> Results:
     _, stop, diversity, mode, _ = options
     question = ask(snapshot, query, use_network=mode != "keyword")
     if mode == "concept" and not question.reading:
-        _log.warning("the collection has no concepts, so words were matched; run `phil learn`")
+        _log.warning(_NO_CONCEPTS)
         mode = "keyword"
     retrieve = partial(_by_concept if mode == "concept" else _by_keyword, snapshot, question)
     positions, retrieved = retrieve(POOL)
@@ -92,7 +96,9 @@ def _rank(snapshot: Snapshot, query: str, options: Options) -> Results:
         meanings, order = None, (-final).argsort(kind="stable")[:stop]
     ranked, scores = positions[order], final[order]
     if stop > len(positions) and len(retrieved) == POOL:
-        more, lower = retrieve(stop)
+        # FAISS's shortlist changes with its length, so later pages rank every document exactly.
+        more, lower = retrieve(snapshot.documents if mode == "concept" else stop)
+        more, lower = more[:stop], lower[:stop]
         new = ~np.isin(more, positions)
         ranked = np.append(ranked, more[new])
         scores = np.append(scores, np.minimum(lower[new] / retrieved[-1], 1) * final.min())

@@ -65,6 +65,17 @@ class Keeper:
             self._state, self._fresh_until = after, 0.0
         _sweep(deriver.folder, after, later=False)
 
+    def discard_damage(self) -> bool:
+        """Remove the derived files that fail their checksums, and say whether there were any."""
+        if self._state is None:
+            return False
+        with self.reading() as ledger:
+            folder = self._deriver(ledger).folder
+        files = self._state.files().intersection(folder.names())
+        damaged = {name for name in files if not folder.load(name, verify=True)}
+        folder.remove(damaged.__contains__)
+        return bool(damaged)
+
     def close(self) -> None:
         self._state = None
         self.database.close()
