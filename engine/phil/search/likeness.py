@@ -78,6 +78,8 @@ def with_shared_neighbours(similarity: Floats) -> tuple[Floats, float]:
                 second_hand - similarity[item, other]
             )
             blended[other, item] = blended[item, other]
+    for item in range(size):
+        blended[item, item] = 1
     return blended, 2 * direct / max(size * (size - 1), 1)
 
 

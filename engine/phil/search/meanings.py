@@ -14,6 +14,7 @@ from phil.search.pool import Pool
 
 # Chosen together on the ambiguous web queries and on merged words, and checked on ordinary queries.
 _CUT, _CUT_OF_MEAN = 0.02, 0.45  # groups join while their similarity passes the two together
+_LEAST_ALIKE, _CLEARANCE = 0.15, 0.35  # a share of the pairs, and of the way from them to the mean
 _GAIN = 18.0  # the larger, the sooner a small meaning gets its first place
 _NOVELTY = 4.0  # how hard a near-duplicate is pushed down, when the query is open
 _COHERENT, _COHERENCE_POWER = 0.15, 0.35  # a looser group than this may be no meaning at all
@@ -33,7 +34,7 @@ class Meanings:
         self.relevance = claims.relevance[self.members]
         self.profiles, beliefs, self._similarity, overall = compare(pool, self.members)
         blended, mean = with_shared_neighbours(overall)
-        self.groups = average_link(blended, _CUT + _CUT_OF_MEAN * mean)
+        self.groups = average_link(blended, _cut_for(blended, mean))
         self._likelihoods = _shares(self.groups, self.relevance, overall)
         if beliefs and (reading := pool.question.reading):
             self._likelihoods += _POSTERIOR_SHARE * _posterior(
@@ -83,6 +84,19 @@ class Meanings:
         groups = groups[(shares >= least)[groups]]
         likelihoods = shares[groups] / (shares[groups].sum() or 1)
         return dict(zip(groups.tolist(), likelihoods.tolist(), strict=True))
+
+
+def _cut_for(similarity: Floats, mean: float) -> float:
+    """Return the similarity down to which groups join.
+
+    Boilerplate makes every pair alike, so the cut also stays clear of the least alike pairs.
+    """
+    cut = _CUT + _CUT_OF_MEAN * mean
+    if mean < _CUT:
+        return cut
+    pairs, low = similarity.ravel(), int(_LEAST_ALIKE * (similarity.size - len(similarity)))
+    floor = float(np.partition(pairs, low)[low])
+    return max(cut, floor + _CLEARANCE * (mean - floor))
 
 
 @kernel
