@@ -51,6 +51,23 @@ def test_shares_of_60_30_10_get_6_3_1(collection, sizes, learn):
     assert counts["2"]
 
 
+def test_a_meaning_with_longer_texts_keeps_its_share(collection):
+    documents = on_subjects((300, 150, 50), prefix="jaguar ")
+    for document in documents[:300]:
+        document["text"] += document["text"].removeprefix("jaguar")
+    collection.index(documents)
+    assert not shown(collection.search("jaguar", 100, mode="keyword"))["0"]
+    counts = shown(collection.search("jaguar"))
+    assert [counts[subject] for subject in "012"] == pytest.approx([6, 3, 1], abs=1)
+
+
+def test_boilerplate_does_not_join_meanings(collection):
+    banner = "Welcome to our site: sign in, read news, contact staff, accept cookies. Jaguar "
+    collection.index([*on_subjects((60, 30, 10), prefix=banner), *on_subjects([0] * 3 + [50] * 6)])
+    likelihoods = [each.likelihood for each in collection.search("jaguar").meanings]
+    assert likelihoods == pytest.approx([0.6, 0.3, 0.1], abs=0.05)
+
+
 def test_the_likeliest_meaning_leads_unless_another_has_the_exact_title_or_id(collection):
     documents = on_subjects((60, 30, 10), prefix="jaguar ")
     collection.index(documents)

@@ -71,6 +71,12 @@ class Snapshot:
         positions, scores, ids = self._best_documents(keys, starts, k, with_ids, self._scratch.sums)
         return positions, scores, ids.tobytes().decode().split("\0")
 
+    def best_by_count(self, keys: Keys, starts: Ints, k: int) -> Ints:
+        """Return the positions that would be best for one query if length did not matter."""
+        sums, endless = self._scratch.sums, float("inf")
+        found = best_documents(self.postings, self.documents, endless, keys, starts, k, False, sums)
+        return found[0][0]
+
     def best_by_concept(self, query: Rows, dense: Floats, k: int) -> tuple[Ints, Floats]:
         """Return the positions and cosines of the documents nearest to a query's vector."""
         if not len(query.columns):

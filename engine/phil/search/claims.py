@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phil.arrays import Floats
+from phil.arrays import Floats, Ints
 from phil.kernels import kernel
 from phil.search.pool import Pool
 
@@ -19,6 +19,7 @@ _OPEN_STEEPNESS = 1.0  # so that a meaning's share is close to its share of the 
 _QUALITY_STEEPNESS = 6.0  # within a meaning, a match in the title still comes first
 _SEVERAL_WORDS = 5.0  # steepens both, since scattered words are often no match at all
 NEAR_BEST = 0.1  # within this of the best score, the likeliest meaning of an open query comes first
+_UNCOUNTED_VOTE = 0.1  # of a candidate that a census, which is fair to long texts, left out
 _COMPLETE = 0.999  # of the query's idf
 _OPEN_AT = 10  # candidates that have the whole query
 _RANK_DECAY, _RANK_QUALITY_DECAY = 0.2, 0.005  # chosen on the ambiguous web queries
@@ -29,14 +30,20 @@ class Claims(NamedTuple):
 
     strict: Floats  # the probability of relevance if the query has one clear meaning
     relevance: Floats  # the same, allowing for how open the query is
+    votes: Floats  # towards the likelihood of its meaning
     quality: Floats  # orders the candidates of one meaning
     openness: float  # 1 for a bare name, which many candidates match equally well
     least_to_lead: float  # the share of the best's strict relevance that may still come first
 
 
-def claims_of_search(pool: Pool, match: Floats, final: Floats) -> Claims:
+def claims_of_search(pool: Pool, match: Floats, final: Floats, census: Ints | None) -> Claims:
     (strict, relevance, quality), openness = _claims(pool.coverage, pool.asked, match, final)
-    return Claims(strict, relevance, quality, openness, exp(-_STEEPNESS * NEAR_BEST * openness))
+    votes = relevance
+    if census is not None:
+        votes = relevance * np.where(np.isin(pool.positions, census), 1, _UNCOUNTED_VOTE)
+    return Claims(
+        strict, relevance, votes, quality, openness, exp(-_STEEPNESS * NEAR_BEST * openness)
+    )
 
 
 def claims_of_ranking(pool: Pool, standing: Floats) -> Claims:
@@ -46,7 +53,7 @@ def claims_of_ranking(pool: Pool, standing: Floats) -> Claims:
     strict, ranks = np.exp(_STEEPNESS * (standing - 1)), 1 + np.arange(len(standing)) / 3
     lifted = strict ** (1 - openness)
     relevance = lifted * ranks ** (-_RANK_DECAY * openness)
-    return Claims(strict, relevance, lifted * ranks**-_RANK_QUALITY_DECAY, openness, 1.0)
+    return Claims(strict, relevance, relevance, lifted * ranks**-_RANK_QUALITY_DECAY, openness, 1.0)
 
 
 @kernel

@@ -35,7 +35,7 @@ class Meanings:
         self.profiles, beliefs, self._similarity, overall = compare(pool, self.members)
         blended, mean = with_shared_neighbours(overall)
         self.groups = average_link(blended, _cut_for(blended, mean))
-        self._likelihoods = _shares(self.groups, self.relevance, overall)
+        self._likelihoods = _shares(self.groups, claims.votes[self.members], overall)
         if beliefs and (reading := pool.question.reading):
             self._likelihoods += _POSTERIOR_SHARE * _posterior(
                 *reading.beliefs, *beliefs, self.groups, self.relevance, pool.concept_count
@@ -44,7 +44,7 @@ class Meanings:
     def order(self, k: int, diversity: float) -> Ints:
         """Return the first `k` candidates: by score near 0, in proportion at 0.5, evenly at 1."""
         rising, beyond = min(2 * diversity, 1.0), max(2 * diversity - 1, 0.0)
-        members, (strict, _, quality, openness, least_to_lead) = self.members, self.claims
+        members, (strict, _, _, quality, openness, least_to_lead) = self.members, self.claims
         relevance, quality, likelihoods = self.relevance, quality[members], self._likelihoods
         first = _leader(strict[members], least_to_lead**rising, self.groups, likelihoods)
         if diversity != 0.5:
@@ -112,11 +112,11 @@ def _leader(strict: Floats, least: float, groups: Ints, likelihoods: Floats) -> 
 
 
 @kernel
-def _shares(groups: Ints, relevance: Floats, similarity: Floats) -> Floats:
-    """Return each group's share of the relevance, less for a group that hardly holds together."""
+def _shares(groups: Ints, votes: Floats, similarity: Floats) -> Floats:
+    """Return each group's share of the votes, less for a group that hardly holds together."""
     shares, within, pairs = np.zeros(len(groups)), np.zeros(len(groups)), np.zeros(len(groups))
     for item, group in enumerate(groups):
-        shares[group] += relevance[item]
+        shares[group] += votes[item]
         for other in range(item):
             if groups[other] == group:
                 within[group] += similarity[item, other]

@@ -83,14 +83,15 @@ def _rank(snapshot: Snapshot, query: str, options: Options) -> Results:
         mode = "keyword"
     retrieve = partial(_by_concept if mode == "concept" else _by_keyword, snapshot, question)
     positions, retrieved = retrieve(POOL)
-    if mode == "hybrid" and question.reading:
-        positions = _joined(positions, *_by_concept(snapshot, question, _BY_CONCEPT))
+    census = None
+    if mode == "hybrid":
+        positions, census = _widened(snapshot, question, positions, bool(diversity))
     if not len(positions):
         return results_of(snapshot, positions, retrieved, options, None)
     pool = Pool(snapshot, question, positions)
     match, final, names, parts = _score(pool, mode, retrieved)
     if diversity:
-        meanings = Meanings(pool, claims_of_search(pool, match, final))
+        meanings = Meanings(pool, claims_of_search(pool, match, final, census))
         order = meanings.order(stop, diversity)
     else:
         meanings, order = None, (-final).argsort(kind="stable")[:stop]
@@ -106,11 +107,26 @@ def _rank(snapshot: Snapshot, query: str, options: Options) -> Results:
     return results_of(snapshot, ranked, scores, options, reasons)
 
 
+def _widened(
+    snapshot: Snapshot, question: Question, positions: Ints, for_meanings: bool
+) -> tuple[Ints, Ints | None]:
+    """Add to BM25's candidates. Also return a census of the matches, if one was taken."""
+    census = None
+    if for_meanings and len(question.terms) == 1 and len(positions) == POOL:
+        # For one word BM25 ranks mostly by shortness, which can hide a meaning with longer texts.
+        census = snapshot.best_by_count(question.keys, _one_run(len(question.keys)), POOL)
+        positions = _joined(positions, census)
+    if question.reading:
+        near, cosines = _by_concept(snapshot, question, _BY_CONCEPT)
+        positions = _joined(positions, near[cosines > _LEAST_COSINE])
+    return positions, census
+
+
 @kernel
-def _joined(by_keyword: Ints, by_concept: Ints, cosines: Floats) -> Ints:
-    positions, size = np.concatenate((by_keyword, by_concept)), len(by_keyword)
-    for at, position in enumerate(by_concept):
-        if cosines[at] > _LEAST_COSINE and position not in by_keyword:
+def _joined(known: Ints, more: Ints) -> Ints:
+    positions, size = np.concatenate((known, more)), len(known)
+    for position in more:
+        if position not in known:
             positions[size] = position
             size += 1
     return positions[:size]
