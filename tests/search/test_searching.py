@@ -57,6 +57,7 @@ def test_identical_documents_fill_the_page(collection, way, count):
     collection.learn()
     answer = collection.search("teapot", **way)
     assert len(set(answer.ids) - {"empty", "spaces"}) == len(answer.ids) == min(count, 10)
+    assert len(answer.meanings) == (1 if way["diversity"] else 0)
     json.dumps(answer.to_dict(), allow_nan=False)
 
 

@@ -75,7 +75,7 @@ class Snapshot:
         """Return the positions that would be best for one query if length did not matter."""
         sums, endless = self._scratch.sums, float("inf")
         found = best_documents(self.postings, self.documents, endless, keys, starts, k, False, sums)
-        return found[0][0]
+        return found[0].ravel()
 
     def best_by_concept(self, query: Rows, dense: Floats, k: int) -> tuple[Ints, Floats]:
         """Return the positions and cosines of the documents nearest to a query's vector."""

@@ -15,6 +15,7 @@ from phil.search.pool import Pool
 # Chosen together on the ambiguous web queries and on merged words, and checked on ordinary queries.
 _CUT, _CUT_OF_MEAN = 0.02, 0.45  # groups join while their similarity passes the two together
 _LEAST_ALIKE, _CLEARANCE = 0.15, 0.35  # a share of the pairs, and of the way from them to the mean
+_HIGHEST_CUT = 0.9  # of the mean, so that candidates that are all equally alike stay together
 _GAIN = 18.0  # the larger, the sooner a small meaning gets its first place
 _NOVELTY = 4.0  # how hard a near-duplicate is pushed down, when the query is open
 _COHERENT, _COHERENCE_POWER = 0.15, 0.35  # a looser group than this may be no meaning at all
@@ -96,7 +97,7 @@ def _cut_for(similarity: Floats, mean: float) -> float:
         return cut
     pairs, low = similarity.ravel(), int(_LEAST_ALIKE * (similarity.size - len(similarity)))
     floor = float(np.partition(pairs, low)[low])
-    return max(cut, floor + _CLEARANCE * (mean - floor))
+    return max(cut, min(floor + _CLEARANCE * (mean - floor), _HIGHEST_CUT * mean))
 
 
 @kernel

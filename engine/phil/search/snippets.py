@@ -31,11 +31,14 @@ def _best_start(text: str, words: Iterable[str]) -> int:
     """Return the earliest start from which the most different words can be seen."""
     folded = text.lower()
     uses = sorted((at, word) for word in words for at in _places(folded, word))
-
-    def seen_from(start: int) -> int:
-        return len({word for at, word in uses if start <= at <= start + LENGTH - _LEAD // 2})
-
-    return max([0, *(at - _LEAD for at, _ in uses[: 5 * _USES])], key=seen_from)
+    best, most, different = 0, 0, len({word for _, word in uses})
+    for start in [0, *(at - _LEAD for at, _ in uses[: 5 * _USES])]:
+        seen = len({word for at, word in uses if start <= at <= start + LENGTH - _LEAD // 2})
+        if seen == different:
+            return start
+        if seen > most:
+            best, most = start, seen
+    return best
 
 
 def _places(text: str, word: str) -> list[int]:
