@@ -14,6 +14,7 @@ MAX_DOCUMENT_BYTES = 64 * 2**20
 MAX_NESTING = 64
 
 _OWN_KEYS = frozenset(("id", "title", "text"))
+_MAPPINGS = (dict, Mapping)  # the first is far quicker to check
 
 T = TypeVar("T")
 
@@ -31,14 +32,13 @@ def to_document(record: Mapping[str, Any] | Document) -> Document:
     """Check a record, or raise an `InputError` that says what is wrong with it."""
     if isinstance(record, Document):
         return record
-    if not isinstance(record, dict | Mapping):
+    if not isinstance(record, _MAPPINGS):
         raise InputError(f"a document must be an object with an id, not {type(record).__name__}")
-    fields = dict(record)
-    key = to_id(fields.pop("id" if "id" in fields else "_id", None))
-    stored = {"id": key, **fields}
-    title, text = _searched(fields.get("title")), _searched(fields.get("text"))
-    if not fields.keys() <= _OWN_KEYS:
-        text += "\n" + _searched([fields[name] for name in fields if name not in _OWN_KEYS])
+    stored = {"id": None, **record}  # the id comes first
+    key = stored["id"] = to_id(stored["id"] if "id" in record else stored.pop("_id", None))
+    title, text = _searched(stored.get("title")), _searched(stored.get("text"))
+    if not stored.keys() <= _OWN_KEYS:
+        text += "\n" + _searched([stored[name] for name in stored if name not in _OWN_KEYS])
     try:
         body = _encode(stored)
     except UnicodeError:
@@ -72,7 +72,7 @@ def to_id(value: object) -> str:
     if isinstance(value, str) and value:
         if "\0" in value:
             raise InputError("its id holds a NUL character; remove that")
-        if len(value.encode(errors="replace")) > MAX_ID_BYTES:
+        if 4 * len(value) > MAX_ID_BYTES and len(value.encode(errors="replace")) > MAX_ID_BYTES:
             raise InputError(f"its id is longer than {MAX_ID_BYTES:,} bytes; use a shorter one")
         return value
     if isinstance(value, Integral | UUID) and not isinstance(value, bool):

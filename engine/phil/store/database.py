@@ -102,6 +102,7 @@ class Database:
         settings = config.Config(attributes={"connection": connection})
         settings.set_main_option("script_location", "phil_migrations:")
         if self.path:
+            connection.exec_driver_sql("PRAGMA page_size = 16384")  # quicker to fill
             connection.exec_driver_sql("PRAGMA journal_mode = WAL")
         try:
             with _migrating, self._locked(connection):
