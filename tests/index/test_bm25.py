@@ -96,3 +96,10 @@ def test_a_batch_gives_what_single_searches_give(grown):
     queries = [*QUERIES, "", "d7", "nothing"]
     singly = [collection.search(query, **options).ids for query in queries]
     assert [answer.ids for answer in collection.search_many(queries, **options)] == singly
+
+
+def test_ids_and_words_are_never_confused(collection):
+    names = [str(number) for number in range(1200)] + list("bcdefgh") + ["bb", "bc", "bcd", "bce"]
+    collection.index([{"id": name, "text": names[at - 5]} for at, name in enumerate(names)], False)
+    for at, answer in enumerate(collection.search_many(names, mode="keyword", diversity=0)):
+        assert answer.ids == [names[at], names[(at + 5) % len(names)]]

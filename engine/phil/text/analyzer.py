@@ -4,12 +4,12 @@ import struct
 import threading
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 import Stemmer
 from xxhash import xxh3_64_intdigest as key_of
+from xxhash import xxh64_intdigest as id_key_of
 
 from phil.arrays import Bytes, Ints, Keys, chain, gather, offsets, pack
 from phil.text.folding import normalize, strip_accents
@@ -17,7 +17,6 @@ from phil.text.languages import STOP_WORDS, UNSTEMMED
 from phil.text.words import END, number_words, split_words
 
 STOP_KEYS = 1024  # a stop word's key is its place in the list, so any key below this is one
-_ID_SEED = 1  # keeps an id's key apart from that of the same word
 _SHORT_QUERY, _WORDS_REMEMBERED = 256, 50_000
 _KEY, _pack, _join = np.dtype(np.uint64), struct.Struct("Q").pack, bytearray().join
 
@@ -61,7 +60,8 @@ def stem_keys_of(stems: Sequence[bytes]) -> Keys:
 
 
 def id_keys_of(ids: Sequence[bytes]) -> Keys:
-    return np.fromiter(map(key_of, ids, repeat(_ID_SEED)), np.uint64, len(ids))
+    """Ids need a hash of their own: with a mere seed, XXH3 makes short ids collide with words."""
+    return np.fromiter(map(id_key_of, ids), np.uint64, len(ids))
 
 
 class _Snowball(threading.local):
@@ -100,7 +100,7 @@ class Analyzer:
         data = text.encode()  # there are no accents to fold, and too few words to pay for numbering
         is_plain = data.replace(b" ", b"").isalpha()
         words = data.lower() if is_plain else split_words(data + END, True).tobytes()[:-1]
-        keys = [*map(self._packed_key, words.split()), _pack(key_of(data, _ID_SEED))]
+        keys = [*map(self._packed_key, words.split()), _pack(id_key_of(data))]
         return np.frombuffer(_join(keys), _KEY)
 
     def stems(self, words: list[bytes]) -> list[bytes]:
