@@ -1,4 +1,5 @@
 import sqlite3
+import threading
 from contextlib import closing
 
 import pytest
@@ -80,3 +81,10 @@ def test_head_is_the_last_migration():
     config = Config()
     config.set_main_option("script_location", "phil_migrations:")
     assert ScriptDirectory.from_config(config).get_current_head() == HEAD
+
+
+def test_making_a_store_waits_for_another_that_is_doing_so(collection, tmp_path):
+    rival = sqlite3.connect(tmp_path / "phil.db", isolation_level=None, check_same_thread=False)
+    rival.execute("BEGIN IMMEDIATE")
+    threading.Timer(0.3, rival.close).start()
+    assert collection.index(texts(a="kettle"))["added"] == 1

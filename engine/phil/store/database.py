@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
@@ -102,8 +103,7 @@ class Database:
         settings = config.Config(attributes={"connection": connection})
         settings.set_main_option("script_location", "phil_migrations:")
         if self.path:
-            connection.exec_driver_sql("PRAGMA page_size = 16384")  # quicker to fill
-            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+            _set_up_file(connection)
         try:
             with _migrating, self._locked(connection):
                 command.upgrade(settings, "head")
@@ -131,6 +131,21 @@ def _transaction(connection: Connection, begin: str) -> Iterator[None]:
     except BaseException:
         connection.invalidate()  # closing rolls back, whatever state the error left behind
         raise
+
+
+def _set_up_file(connection: Connection) -> None:
+    connection.exec_driver_sql("PRAGMA page_size = 16384")  # quicker to fill
+    deadline = time.monotonic() + _WAIT_SECONDS
+    while True:
+        try:
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL").all()
+            return
+        except sa.exc.OperationalError as error:
+            # SQLite does not wait for a lock here, since two that did so would wait for each other.
+            is_busy = getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+            if not is_busy or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
 
 
 def _url_of(location: str) -> URL:
