@@ -30,9 +30,10 @@ def show_answer(answer: Answer, offset: int, explain: bool) -> None:
 
 
 def _summary(answer: Answer) -> str:
-    if not answer.total:
+    total = answer.total
+    if not total:
         return "no document has these words" + "; these are on related subjects" * bool(answer.hits)
-    matches = f"{counted(answer.total, 'document')} {'matches' if answer.total == 1 else 'match'}"
+    matches = f"{counted(total, 'document')} {'matches' if total == 1 else 'match'}"
     return matches + f", with {len(answer.meanings)} meanings" * (len(answer.meanings) > 1)
 
 

@@ -1,17 +1,12 @@
 """The options that several commands share."""
 
-from enum import StrEnum
 from typing import Annotated
 
 from typer import BadParameter, Option
 
+from phil.search.options import Mode
+
 DEFAULT_DB = "phil.db"
-
-
-class Mode(StrEnum):
-    hybrid = "hybrid"
-    keyword = "keyword"
-    concept = "concept"
 
 
 def _fraction(value: float) -> float:

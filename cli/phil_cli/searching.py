@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, BadParameter, Option
 
 import phil
-from phil.search.options import DIVERSITY
+from phil.search.options import DIVERSITY, Mode
 from phil_cli.options import (
     DEFAULT_DB,
     Count,
@@ -16,7 +16,6 @@ from phil_cli.options import (
     Diversity,
     Encoding,
     Json,
-    Mode,
     ModeOption,
     Name,
     Offset,

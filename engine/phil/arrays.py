@@ -34,10 +34,6 @@ class Rows(NamedTuple):
         span = slice(starts[0], starts[-1])
         return Rows(starts - starts[0], self.columns[span], self.values[span])
 
-    def take(self, rows: Ints) -> "Rows":
-        starts, entries = gather(self.starts, rows)
-        return Rows(starts, self.columns[entries], self.values[entries])
-
     def keep(self, entries: Flags) -> "Rows":
         """Return the same rows with only the flagged entries."""
         return Rows(offsets(entries)[self.starts], self.columns[entries], self.values[entries])

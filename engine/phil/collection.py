@@ -72,9 +72,8 @@ class Collection:
         learning.check_settings(None, seed)
         language = None if language is None else language_named(language)
         batches = in_batches(checked(documents, "document"), lambda document: len(document.body))
-        first = list(
-            islice(batches, 1)
-        )  # so that input that is wrong from the start makes no store
+        # Read ahead, so that input that is wrong from the start makes no store.
+        first = list(islice(batches, 1))
         with self._keeper.writing(create=True, language=language) as write:
             write.put(chain(first, batches))
         if write.repeated:

@@ -13,7 +13,7 @@ MAX_ID_BYTES = 2_000  # Postgres cannot index a key much longer
 MAX_DOCUMENT_BYTES = 64 * 2**20
 MAX_NESTING = 64
 
-_OWN_KEYS = frozenset(("id", "title", "text"))
+OWN_KEYS = frozenset(("id", "title", "text"))  # every other key is a field
 _MAPPINGS = (dict, Mapping)  # the first is far quicker to check
 
 T = TypeVar("T")
@@ -37,8 +37,8 @@ def to_document(record: Mapping[str, Any] | Document) -> Document:
     stored = {"id": None, **record}  # the id comes first
     key = stored["id"] = to_id(stored["id"] if "id" in record else stored.pop("_id", None))
     title, text = _searched(stored.get("title")), _searched(stored.get("text"))
-    if not stored.keys() <= _OWN_KEYS:
-        text += "\n" + _searched([stored[name] for name in stored if name not in _OWN_KEYS])
+    if not stored.keys() <= OWN_KEYS:
+        text += "\n" + _searched([stored[name] for name in stored if name not in OWN_KEYS])
     try:
         body = _encode(stored)
     except UnicodeError:

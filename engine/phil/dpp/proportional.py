@@ -29,9 +29,7 @@ class Items(NamedTuple):
 
 class _Progress(NamedTuple):
     factors: Floats  # rows of the Cholesky factor
-    residuals: (
-        Floats  # the squared distance from the span of the group's chosen items; -1 if chosen
-    )
+    residuals: Floats  # squared distance from the span of the group's chosen items; -1 if chosen
     covered: Floats  # the similarity to the nearest chosen item
     reach: Floats  # how much of its group's uncovered relevance an item is like
 

@@ -30,10 +30,8 @@ def gather_texts(
 
     Stop words are left out, unless the query is made of them.
     """
-    firsts, starts = (
-        np.zeros(2 * len(positions), np.int64),
-        np.zeros(2 * len(positions) + 1, np.int64),
-    )
+    firsts = np.zeros(2 * len(positions), np.int64)
+    starts = np.zeros(len(firsts) + 1, np.int64)
     for part, segment in enumerate(segments):
         for text in range(len(firsts)):
             if bases[part] <= positions[text >> 1] < bases[part + 1]:
@@ -66,10 +64,8 @@ def gather_rows(
     for part, rows in enumerate(segments):
         for place, position in enumerate(positions):
             if bases[part] <= position < bases[part + 1]:
-                firsts[place], stop = (
-                    rows.starts[position - bases[part]],
-                    rows.starts[position - bases[part] + 1],
-                )
+                row = position - bases[part]
+                firsts[place], stop = rows.starts[row], rows.starts[row + 1]
                 starts[place + 1] = min(max(stop - firsts[place], 0), leading)
     room = _accumulate(starts, 0)
     columns, values = np.empty(room, np.uint32), np.empty(room, np.float32)

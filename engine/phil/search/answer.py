@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from phil.arrays import Floats, Ints, Keys
-from phil.documents import from_body, to_document
+from phil.documents import OWN_KEYS, from_body, to_document
 from phil.index.snapshot import Snapshot
 from phil.search.labels import labels_of
 from phil.search.meanings import Meanings
@@ -146,8 +146,7 @@ class Hit:
 
     @property
     def fields(self) -> dict[str, Any]:
-        own = ("id", "title", "text")
-        return {name: value for name, value in self.document.items() if name not in own}
+        return {name: value for name, value in self.document.items() if name not in OWN_KEYS}
 
     @cached_property
     def words(self) -> list[str]:

@@ -1,14 +1,20 @@
 """What a caller may ask of a search."""
 
+from enum import StrEnum
 from functools import lru_cache
 from numbers import Integral, Real
 from typing import NamedTuple
 
 from phil.errors import InputError
 
-MODES = ("hybrid", "keyword", "concept")
 DIVERSITY = 0.5
 MAX_QUERY_CHARACTERS = 100_000
+
+
+class Mode(StrEnum):
+    hybrid = "hybrid"
+    keyword = "keyword"
+    concept = "concept"
 
 
 class Options(NamedTuple):
@@ -26,8 +32,8 @@ def options_of(k: int, offset: int, diversity: float, mode: str, explain: bool) 
             raise InputError(f"{name} must be a whole number from 0 up, not {value!r}")
     if not isinstance(diversity, Real) or not 0 <= diversity <= 1:
         raise InputError(f"diversity must be a number from 0 to 1, not {diversity!r}")
-    if mode not in MODES:
-        raise InputError(f"mode must be one of {', '.join(MODES)}, not {mode!r}")
+    if mode not in list(Mode):
+        raise InputError(f"mode must be one of {', '.join(Mode)}, not {mode!r}")
     return Options(int(offset), int(offset) + int(k), float(diversity), mode, bool(explain))
 
 

@@ -118,12 +118,10 @@ def find_ledger(connection: Connection, name: str) -> Ledger | None:
     return Ledger(connection, *row) if row else None
 
 
-def start_ledger(connection: Connection, name: str, language: str) -> Ledger:
+def start_ledger(connection: Connection, name: str, language: str) -> None:
     key = (connection.scalar(select(func.max(collections.c.id))) or 0) + 1
     connection.execute(insert(collections).values(id=key, name=name, language=language))
-    ledger = Ledger(connection, key, language)
-    ledger.record(new_revision(0), last_number=0)
-    return ledger
+    Ledger(connection, key, language).record(new_revision(0), last_number=0)
 
 
 def collection_names(connection: Connection) -> list[str]:
