@@ -19,7 +19,7 @@ app = Typer(
     epilog="Options such as --db follow the command: phil search jaguar --db shop.db",
     no_args_is_help=True,
     add_completion=False,
-    rich_markup_mode=None,  # plain help appears in half the time
+    rich_markup_mode=None,  # so that help does not wait for Rich to be imported
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -16,7 +16,7 @@ from phil.text.analyzer import STOP_KEYS, Analyzer, Tokens, stem_keys_of
 from phil.text.bags import count_terms, places_in
 
 MAX_CONCEPTS = 20_000
-_USUAL_CONCEPTS = 2_000  # more take longer to learn and rank no better
+_USUAL_CONCEPTS = 2_000  # bounds the time that learning takes
 _DOCUMENTS_PER_CONCEPT = 6  # ranks a little better than 12 or 24 on the retrieval sets
 _COMMONEST = 0.3  # a term in a larger share of the texts tells no subjects apart
 _MAX_TERMINALS = 200_000

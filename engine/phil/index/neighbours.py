@@ -15,7 +15,7 @@ from phil.kernels import guarded
 
 _DIMENSIONS = 128
 _FILINGS = 3  # lists that each document is in
-_CODES_SCANNED = 3_000  # for each query; the least that gave gcide a recall@10 well above 0.95
+_CODES_SCANNED = 3_000  # for each query; keeps the recall@10 on gcide above 0.95
 _SPARE = 30  # codes shortlisted beyond those asked for, since the projection misorders a few
 _RANGE = 380.0  # a unit vector's parts rarely pass a third, which becomes the end of a byte
 

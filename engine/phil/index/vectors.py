@@ -16,7 +16,7 @@ from phil.kernels import in_parallel
 if TYPE_CHECKING:
     from phil.index.neighbours import Lists
 
-_FEW = 1024  # scoring so few documents exactly is quicker than asking FAISS
+_FEW = 1024  # a query would scan every code of so few documents, so they are scored exactly
 _SHARD = 2048
 
 

@@ -20,7 +20,7 @@ from phil.search.pool import Pool, Question, ask
 # The pool does not depend on the page, so pages neither repeat nor skip a hit.
 POOL = 100
 _BY_CONCEPT = 30  # more candidates, which need have none of the query's words
-_LEAST_COSINE = 0.3  # below this, those were rarely relevant in the retrieval sets
+_LEAST_COSINE = 0.3  # keeps barely related documents off the page; set by judgement
 _HITS_AT_ONCE = 20_000
 _NO_CONCEPTS = (
     "the collection has no concepts, so words were matched; "

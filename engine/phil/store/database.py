@@ -112,7 +112,7 @@ class Database:
 
 
 def insert_rows(connection: Connection, table: TableClause, rows: Sequence[Sequence[Any]]) -> None:
-    """Insert rows that have a value for each column, several times faster than Core's `insert`."""
+    """Insert rows that have a value for each column, without Core's work on each row."""
     mark = "?" if connection.dialect.paramstyle == "qmark" else "%s"
     head = f"INSERT INTO {table.name} ({', '.join(table.c.keys())}) VALUES "
     marks = f"({', '.join([mark] * len(table.c))})"
