@@ -13,12 +13,7 @@ _WIDEST = 100
 
 
 def show_answer(answer: Answer, offset: int, explain: bool) -> None:
-    heading = Text.assemble(
-        (plain(f"{answer.id}: ") if answer.id else "", "dim"),
-        (plain(answer.query), "bold"),
-        (f"  {_summary(answer)}", "dim"),
-    )
-    _print(heading)
+    _show_heading(answer)
     if len(answer.meanings) > 1:
         _print(Text())
         for meaning in answer.meanings:
@@ -27,6 +22,19 @@ def show_answer(answer: Answer, offset: int, explain: bool) -> None:
         _print(Text())
         _show_hit(rank, hit, answer.meanings, explain)
     _print(Text())
+
+
+def _show_heading(answer: Answer) -> None:
+    name = plain(f"{answer.id}: ") if answer.id else ""
+    heading = Text.assemble((name, "dim"), (plain(answer.query), "bold"))
+    summary, suggestion = (f"  {_summary(answer)}", "dim"), plain(answer.suggestion or "")
+    if answer.corrected:
+        _print(Text.assemble(heading, ("  no document has this word", "dim")))
+        _print(Text.assemble("Showing results for ", (suggestion, "bold"), summary))
+        return
+    _print(Text.assemble(heading, summary))
+    if suggestion:
+        _print(Text.assemble("Did you mean ", (suggestion, "bold"), "?"))
 
 
 def _summary(answer: Answer) -> str:

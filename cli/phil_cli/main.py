@@ -10,7 +10,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 from phil import PhilError
-from phil_cli import demo, documents, searching
+from phil_cli import demo, documents, searching, spelling
 from phil_cli.output import Warnings, tell
 from phil_cli.starting import collect_garbage_rarely
 
@@ -27,6 +27,7 @@ app.command()(demo.demo)
 app.command()(documents.index)
 app.command()(searching.search)
 app.command()(searching.rerank)
+app.command()(spelling.spell)
 app.command()(documents.get)
 app.command()(documents.delete)
 app.command()(documents.export)

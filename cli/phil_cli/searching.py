@@ -1,11 +1,10 @@
 """The commands that rank documents."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import ExitStack
-from itertools import islice
 from typing import Annotated
 
-from typer import Argument, BadParameter, Option
+from typer import Argument, Option
 
 import phil
 from phil.search.options import DIVERSITY, Mode
@@ -22,22 +21,27 @@ from phil_cli.options import (
     Seed,
 )
 from phil_cli.output import show_figures, write_json
+from phil_cli.queries import QueryFile, batches_of
 from phil_cli.waiting import bars, compiling_announced, opened
-
-_QUERIES_AT_ONCE = 256
 
 
 def search(
     query: Annotated[list[str] | None, Argument(metavar="QUERY", show_default=False)] = None,
-    queries: Annotated[
-        str | None,
-        Option(metavar="FILE", help="A query a line, as text or JSON; - is standard input."),
-    ] = None,
+    queries: QueryFile = None,
     k: Count = 10,
     offset: Offset = 0,
     diversity: Diversity = DIVERSITY,
     mode: ModeOption = Mode.hybrid,
     explain: Annotated[bool, Option("--explain", help="Show what makes up each score.")] = False,
+    correct: Annotated[
+        bool | None,
+        Option(
+            "--correct/--no-correct",
+            help="Search for the correction of a lone word that matches nothing. "
+            "On by default, except in keyword mode at diversity 0.",
+            show_default=False,
+        ),
+    ] = None,
     encoding: Encoding = None,
     seed: Seed = 0,
     db: Db = DEFAULT_DB,
@@ -45,21 +49,13 @@ def search(
     as_json: Json = False,
 ) -> None:
     """Search, and show each meaning of the query in proportion."""
-    if bool(query) == (queries is not None):
-        raise BadParameter("give either a QUERY or --queries FILE.")
-    asked: Iterator[tuple[str | None, str]]
-    if queries is None:
-        asked = iter([(None, " ".join(query or ()).encode(errors="replace").decode())])
-    else:
-        from phil.readers import read_queries
-
-        asked = iter(list(read_queries(queries, encoding=encoding)))
+    asked = batches_of(query, queries, encoding, "QUERY")
     with opened(db, collection) as store:
-        while some := list(islice(asked, _QUERIES_AT_ONCE)):
-            ids, texts = zip(*some, strict=True)
+        for ids, texts in asked:
             answers = store.search_many(
-                texts, k, offset=offset, diversity=diversity, mode=mode.value, explain=explain
-            )
+                texts, k, offset=offset, diversity=diversity, mode=mode.value, explain=explain,
+                correct=correct,
+            )  # fmt: skip
             bars.clear()
             _show(ids, answers, offset, explain, as_json)
 

@@ -17,6 +17,7 @@ from phil.search import evaluation, ranking
 from phil.search.answer import Answer
 from phil.search.options import DIVERSITY, check_query, options_of
 from phil.search.reranking import rerank_with
+from phil.spelling import correcting
 from phil.store.database import Database
 from phil.text.languages import language_named
 from phil.upkeep import learning
@@ -98,11 +99,16 @@ class Collection:
         diversity: float = DIVERSITY,
         mode: str = "hybrid",
         explain: bool = False,
+        correct: bool | None = None,
     ) -> Answer:
-        """Return `k` hits from `offset` on. At a diversity of 0 they are in order of score."""
+        """Return `k` hits from `offset` on. At a diversity of 0 they are in order of score.
+
+        A lone word that matches nothing gets the hits of its correction, if `correct`. By default
+        it does so except in keyword mode at a diversity of 0, which is the way to ask for speed.
+        """
         check_query(query)
         options = options_of(k, offset, diversity, mode, explain)
-        return ranking.search(self._keeper.state().snapshot, query, options)
+        return ranking.search(self._keeper.state().snapshot, query, options, correct)
 
     def search_many(
         self,
@@ -113,13 +119,22 @@ class Collection:
         diversity: float = DIVERSITY,
         mode: str = "hybrid",
         explain: bool = False,
+        correct: bool | None = None,
     ) -> list[Answer]:
         """Return what `search` would for each query, all from one revision."""
-        texts = list(as_records(queries, "query"))
-        for query in texts:
-            check_query(query)
+        texts = _checked_queries(queries)
         options = options_of(k, offset, diversity, mode, explain)
-        return ranking.search_many(self._keeper.state().snapshot, texts, options)
+        return ranking.search_many(self._keeper.state().snapshot, texts, options, correct)
+
+    def spell(self, text: str) -> str:
+        """Return a text with its misspelled words corrected by the collection's."""
+        check_query(text)
+        return correcting.correct(self._keeper.state().snapshot, text)
+
+    def spell_many(self, texts: Iterable[str]) -> list[str]:
+        """Return what `spell` would for each text, all from one revision."""
+        queries, snapshot = _checked_queries(texts), self._keeper.state().snapshot
+        return [correcting.correct(snapshot, query) for query in queries]
 
     def rerank(
         self,
@@ -205,6 +220,13 @@ class Collection:
         if run is not None:
             Path(run).write_text("".join(evaluation.trec_lines(rankings)), encoding="utf-8")
         return evaluation.measure(rankings, judgements)
+
+
+def _checked_queries(queries: Iterable[str]) -> list[str]:
+    texts = list(as_records(queries, "query"))
+    for query in texts:
+        check_query(query)
+    return texts
 
 
 def _is_one(ids: object) -> bool:

@@ -46,7 +46,7 @@ def test_a_collection_from_start_to_end(phil):
     added = phil("index", "-", "--json", stdin=SAMPLE.read_text(encoding="utf-8"))
     assert (values(added), added.stderr) == ([{"added": 340, "replaced": 0, "unchanged": 0}], "")
     (answer,) = values(phil("search", "jaguar", "-k", 3, "--json"))
-    assert list(answer) == ["id", "query", "total", "suggestion", "meanings", "hits"]
+    assert list(answer) == ["id", "query", "total", "suggestion", "corrected", "meanings", "hits"]
     assert list(answer["meanings"][0]) == ["id", "label", "likelihood"]
     assert list(answer["hits"][2]) == ["id", "score", "title", "snippet", "meaning", "fields"]
     first, *others = sample_documents()

@@ -37,7 +37,7 @@ def answers(path):
         lambda file: file.unlink(),
         lambda file: os.truncate(file, 0),
         lambda file: os.truncate(file, file.stat().st_size - 1),
-        lambda file: file.write_bytes(file.read_bytes().replace(b"phil 1,", b"phil 0,", 1)),
+        lambda file: file.write_bytes(file.read_bytes().replace(b'"phil ', b'"lihp ', 1)),
     ],
 )
 def test_missing_cut_or_outdated_files_are_made_again(path, kind, harm):

@@ -1,5 +1,6 @@
 """A segment: an immutable run of documents, with their tokens and postings."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 from phil.arrays import Bytes, Flags, Floats, Ints, Keys, Rows, Strings, pack
 from phil.documents import Document
 from phil.index.postings import invert, slots_of
-from phil.text.analyzer import Analyzer, Tokens, id_keys_of, join_tokens
+from phil.text.analyzer import Analyzer, Tokens, id_keys_of, join_tokens, stem_keys_of
 from phil.text.bags import count_terms, number_keys, places_in
 
 
@@ -36,6 +37,9 @@ class Segment(NamedTuple):
     table: Keys
     entries: Ints
     lengths: Floats
+    spelling_keys: Keys  # of the words as they are spelled, ascending
+    spelled: Ints  # the word that has each of those keys
+    uses: Ints  # the number of tokens of each word
 
     @property
     def size(self) -> int:
@@ -50,6 +54,11 @@ class Segment(NamedTuple):
 
     def spelling(self, word: int) -> str:
         return Strings(self.lexicon, self.word_starts).at(word)[:-1].decode()
+
+    def word_spelled(self, key: int) -> int | None:
+        keys = self.spelling_keys.data  # for one key, quicker than a call to NumPy
+        place = bisect_left(keys, key)
+        return self.spelled.item(place) if place < len(keys) and keys[place] == key else None
 
     def title_words(self, document: int) -> list[str]:
         words = self.words[self.starts[2 * document] : self.starts[2 * document + 1]]
@@ -67,11 +76,15 @@ class Segment(NamedTuple):
         bodies = Strings(self.bodies, self.body_starts).take(chosen)
         return Batch(self.numbers[chosen], ids, bodies, self.tokens.take(texts_of(chosen)))
 
+    def lost_tokens(self, alive: Flags) -> tuple[Ints, Ints]:
+        """Return the starts and the words of the deleted documents' texts."""
+        return self.tokens.select(texts_of(np.flatnonzero(~alive)))
+
     def lost_postings(self, alive: Flags) -> Ints:
         """Return how many of each slot's postings are of deleted documents."""
         if alive.all():
             return np.zeros(0, np.uint32)
-        starts, words = self.tokens.select(texts_of(np.flatnonzero(~alive)))
+        starts, words = self.lost_tokens(alive)
         slots = slots_of(self.table, self.word_keys[words]).astype(np.uint32)
         held = Rows(*count_terms(slots, starts, len(self.table))).columns
         return np.bincount(held, minlength=len(self.table)).astype(np.uint32)
@@ -92,7 +105,10 @@ def build_segment(analyzer: Analyzer, batches: Sequence[Batch]) -> Segment:
     batches = batches or [analyze(analyzer, [], [])]
     ids = [key for batch in batches for key in batch.ids]
     tokens = join_tokens([batch.tokens for batch in batches])
-    word_keys, id_keys = analyzer.keys(tokens.spellings()), id_keys_of(ids)
+    spellings = tokens.spellings()
+    word_keys, id_keys = analyzer.keys(spellings), id_keys_of(ids)
+    spelling_keys = stem_keys_of(spellings)
+    spelled = spelling_keys.argsort().astype(np.uint32)
     term_of_word, firsts = number_keys(word_keys)
     bags = count_terms(term_of_word[tokens.words], tokens.starts, len(firsts))
     table, entries, lengths = invert(*bags, word_keys[firsts], id_keys)
@@ -109,4 +125,7 @@ def build_segment(analyzer: Analyzer, batches: Sequence[Batch]) -> Segment:
         table,
         entries,
         lengths,
+        spelling_keys[spelled],
+        spelled,
+        np.bincount(tokens.words, minlength=len(spellings)).astype(np.uint32),
     )

@@ -4,8 +4,10 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
+from xxhash import xxh3_64_intdigest as key_of
 
 from phil.arrays import Bytes, Flags, Floats, Ints, Keys, Rows, offsets
 from phil.index.gathering import Texts, first_uses, gather_rows, gather_texts, products
@@ -18,9 +20,24 @@ from phil.network.embedding import WIDTH
 from phil.network.inference import CANDIDATES
 from phil.text.analyzer import Analyzer, Tokens, join_tokens
 
+T = TypeVar("T")
+
+
+class _Unchanging:
+    """Keeps what higher layers work out from an object, for as long as the object lives."""
+
+    def derived(self, build: Callable[[Self], T]) -> T:
+        if build not in self._derived:
+            self._derived[build] = build(self)
+        return cast(T, self._derived[build])
+
+    @cached_property
+    def _derived(self) -> dict[Any, Any]:
+        return {}
+
 
 @dataclass(frozen=True)
-class Part:
+class Part(_Unchanging):
     """A segment, less the documents that were deleted after it was made."""
 
     segment: Segment
@@ -43,13 +60,21 @@ class Part:
     def lost(self) -> Ints:
         return self.segment.lost_postings(self.alive)
 
+    @cached_property
+    def uses(self) -> Ints:
+        """How many tokens each word has in the documents that are left."""
+        uses = self.segment.uses
+        if self.size == self.segment.size:
+            return uses
+        return uses - np.bincount(self.segment.lost_tokens(self.alive)[1], minlength=len(uses))
+
     def without(self, numbers: Sequence[int]) -> "Part":
         if not len(numbers):
             return self
         return replace(self, alive=self.alive & ~np.isin(self.segment.numbers, numbers))
 
 
-class Snapshot:
+class Snapshot(_Unchanging):
     """A document's position counts through the parts in order, deleted documents included."""
 
     def __init__(self, analyzer: Analyzer, parts: Sequence[Part], model: Model | None) -> None:
@@ -94,8 +119,16 @@ class Snapshot:
     def count(self, keys: Keys) -> int:
         return count_matches(self.postings, keys)
 
+    def uses(self, spelling: bytes) -> int:
+        """Return how many tokens are a normalized word in just this form."""
+        key, total = key_of(spelling), 0
+        for part in self.parts:
+            if (word := part.segment.word_spelled(key)) is not None:
+                total += part.uses.item(word)
+        return total
+
     def idf(self, keys: Keys) -> Floats:
-        return idf_of(self.postings, self.documents, keys)
+        return self._idf(keys)
 
     def ids(self, positions: Ints) -> list[str]:
         return ids_of(self.postings, positions).tobytes().decode().split("\0")
@@ -132,6 +165,11 @@ class Snapshot:
         fixed = self.postings, self.documents, self.mean_length
         query = np.zeros(0, np.uint64), np.zeros(1, np.int64), 0, True, self._scratch.sums
         return partial(specialised(best_documents, *fixed, *query), *fixed)
+
+    @cached_property
+    def _idf(self) -> Callable[[Keys], Floats]:
+        fixed = self.postings, self.documents
+        return partial(specialised(idf_of, *fixed, np.zeros(0, np.uint64)), *fixed)
 
     @cached_property
     def _texts(self) -> Sequence[Texts]:

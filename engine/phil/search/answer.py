@@ -15,6 +15,7 @@ from phil.search.labels import labels_of
 from phil.search.meanings import Meanings
 from phil.search.pool import Pool, matched_terms
 from phil.search.snippets import snippet_of
+from phil.spelling.correcting import correct
 
 _SHARED_CONCEPTS = 3
 
@@ -40,6 +41,7 @@ class Results(msgspec.Struct, gc=False):
     width: int  # of a row, which is where the page ends
     explain: bool
     reasons: Reasons | None = None
+    suggests: bool = False  # only a search of a collection does, not a reranking
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,8 @@ class Answer(msgspec.Struct, gc=False, eq=False):
     _results: Results
     _row: int
     id: str | None = None  # of the query, when it came from a file
-    suggestion: str | None = None
+    corrected: bool = False  # the query matched nothing, so these are its suggestion's hits
+    _spelled: str | None = None
     _hits: "list[Hit] | None" = None
     _meanings: list[Meaning] | None = None
 
@@ -96,6 +99,13 @@ class Answer(msgspec.Struct, gc=False, eq=False):
         return self._results.snapshot.count(np.array(list(distinct), np.uint64))
 
     @property
+    def suggestion(self) -> str | None:
+        """The query with its misspellings corrected, or None if it has none."""
+        if self._spelled is None and self._results.suggests:
+            self._spelled = correct(self._results.snapshot, self.query)
+        return None if self._spelled == self.query else self._spelled
+
+    @property
     def meanings(self) -> list[Meaning]:
         """The query's meanings, likeliest first. There are none when diversity is 0."""
         if self._meanings is None:
@@ -110,12 +120,18 @@ class Answer(msgspec.Struct, gc=False, eq=False):
             "query": self.query,
             "total": self.total,
             "suggestion": self.suggestion,
+            "corrected": self.corrected,
             "meanings": [asdict(meaning) for meaning in self.meanings],
             "hits": [hit.to_dict() for hit in self.hits],
         }
 
+    def standing_for(self, misspelled: str) -> "Answer":
+        """Return these results as the answer to a query of which this one is the correction."""
+        return Answer(misspelled, self._results, self._row, None, True, self.query)
+
     def _keys(self) -> Keys:
-        return self._results.snapshot.analyzer.query(self.query)
+        searched = (self.corrected and self._spelled) or self.query
+        return self._results.snapshot.analyzer.query(searched)
 
 
 class Hit:

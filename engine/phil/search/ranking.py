@@ -16,6 +16,7 @@ from phil.search.fusion import Scores, fuse
 from phil.search.meanings import Meanings
 from phil.search.options import Options
 from phil.search.pool import Pool, Question, ask
+from phil.spelling.correcting import correct
 
 # The pool does not depend on the page, so pages neither repeat nor skip a hit.
 POOL = 100
@@ -30,16 +31,27 @@ _NO_CONCEPTS = (
 _log = logging.getLogger("phil")
 
 
-def search(snapshot: Snapshot, query: str, options: Options) -> Answer:
-    if options.diversity or options.mode != "keyword":
-        return Answer(query, _rank(snapshot, query, options), 0)
+def search(snapshot: Snapshot, query: str, options: Options, corrects: bool | None) -> Answer:
+    """Answer a query, or its correction if it is one word that matches nothing.
+
+    Plain BM25 does that only if asked, since a correction takes as long as many such searches.
+    """
+    is_plain = options.mode == "keyword" and not options.diversity
+    if (not is_plain if corrects is None else corrects) and (text := _correction(snapshot, query)):
+        return search(snapshot, text, options, False).standing_for(query)
+    if not is_plain:
+        results = _rank(snapshot, query, options)
+        results.suggests = True
+        return Answer(query, results, 0)
     keys = snapshot.analyzer.query(query)
     return Answer(query, _by_score(snapshot, keys, _one_run(len(keys)), options), 0)
 
 
-def search_many(snapshot: Snapshot, queries: Sequence[str], options: Options) -> list[Answer]:
-    if options.diversity or options.mode != "keyword":
-        return [search(snapshot, query, options) for query in queries]
+def search_many(
+    snapshot: Snapshot, queries: Sequence[str], options: Options, corrects: bool | None
+) -> list[Answer]:
+    if corrects or options.diversity or options.mode != "keyword":
+        return [search(snapshot, query, options, corrects) for query in queries]
     step = _HITS_AT_ONCE // (options.stop + 1) + 1
     keys, starts = snapshot.analyzer.queries(queries)
 
@@ -68,11 +80,21 @@ def results_of(
     )
 
 
+def _correction(snapshot: Snapshot, query: str) -> str | None:
+    """Return what to search for in place of a lone word that no document has."""
+    if len(query.split(maxsplit=1)) != 1:
+        return None
+    if any(snapshot.idf(snapshot.analyzer.query(query)).tolist()):
+        return None
+    corrected = correct(snapshot, query)
+    return corrected if corrected != query else None
+
+
 def _by_score(snapshot: Snapshot, keys: Keys, starts: Ints, options: Options) -> Results:
     offset, stop, _, _, explain = options
     width = stop if stop < snapshot.documents else snapshot.documents
     positions, scores, ids = snapshot.best_by_keyword(keys, starts, width)
-    return Results(snapshot, positions, scores, ids, offset, width, explain)
+    return Results(snapshot, positions, scores, ids, offset, width, explain, None, True)
 
 
 def _rank(snapshot: Snapshot, query: str, options: Options) -> Results:

@@ -1,0 +1,45 @@
+"""English has few enough endings to tell an inflection from a misspelling with the same stem."""
+
+import re
+
+from phil.index.snapshot import Snapshot
+
+# A collection's words end at apostrophes, so they cannot mend "dont", and "doesn" is one.
+_AUXILIARIES = "do does did is are was were has have had could should would must"
+NEGATIONS = {verb + b"nt": verb + b"n't" for verb in _AUXILIARIES.encode().split()}
+CUT_SHORT = {
+    whole[:-2]: whole for whole in NEGATIONS.values() if whole not in (b"don't", b"haven't")
+}
+
+_ENDING = re.compile(rb"(?:i?e?s|i?ed|y?ing|[ey])$")
+_ENDINGS = b"", b"e", b"y", b"s", b"es", b"ies", b"ed", b"ied", b"ing"
+_WORKED_ON_BY_ENDINGS = re.compile(rb"(.)(?=\1)|e")  # a double letter, and silent e
+_FAR_COMMONER = 10
+
+
+def outweighs(snapshot: Snapshot, guess: bytes, word: bytes) -> bool:
+    """Say whether a guess is likelier than that a word is a new form of one that is known."""
+    if b" " in guess or (
+        guess[-1] != word[-1] and guess.removesuffix(b"e") != word.removesuffix(b"e")
+    ):
+        return False  # it has another ending: tolerant, tolerance
+    form_uses = max(map(snapshot.uses, _other_forms(word)))
+    if not form_uses:
+        return True  # it has no regular ending: independant
+    if _bare(guess) != _bare(word) and sorted(guess) != sorted(word):
+        return False  # it is another word: coats, costs
+    stem, guess_stem = snapshot.analyzer.stems([word, guess])  # one stem: occured; two: comming
+    return stem == guess_stem or snapshot.uses(guess) >= _FAR_COMMONER * form_uses
+
+
+def _bare(word: bytes) -> bytes:
+    return _WORKED_ON_BY_ENDINGS.sub(b"", word)
+
+
+def _other_forms(word: bytes) -> list[bytes]:
+    root = _ENDING.sub(b"", word, 1)
+    if root[-1:] == root[-2:-1]:  # stopped, of stop
+        doubling = [root[:-1], root[:-1] + b"s"] if root != word else []
+    else:
+        doubling = [root + root[-1:] + b"ed", root + root[-1:] + b"ing"]
+    return [root + ending for ending in _ENDINGS] + [word + b"s"] + doubling
