@@ -172,3 +172,19 @@ def test_an_interrupted_write_says_so_and_stores_nothing(phil, tmp_path):
         assert writer.communicate()[1].startswith("stopped;")
     assert writer.returncode != 0
     assert values(phil("export")) == [{"id": "kept"}]
+
+
+def test_spelling(phil, sample_path):
+    def run(*arguments, **options):
+        return phil(*arguments, "--db", sample_path, **options)
+
+    assert run("spell", "Jagaur", "engnie!").stdout == "Jaguar engine!\n"
+    assert values(run("spell", "--queries", "-", "--json", stdin="jagaur\nengine\n")) == [
+        {"id": "1", "query": "jagaur", "corrected": "jaguar"},
+        {"id": "2", "query": "engine", "corrected": "engine"},
+    ]
+    shown = run("search", "--queries", "-", stdin="jagaur\njagaur engine\n").stdout
+    assert "Showing results for jaguar  25 documents match" in shown
+    assert "Did you mean jaguar engine?" in shown
+    assert "Did you mean jaguar?" in run("search", "jagaur", "--no-correct").stdout
+    assert "give either a TEXT" in run("spell", status=2).stderr

@@ -19,8 +19,8 @@ _MOST_DOUBTS = 1_000  # unknown words that are looked into; bounds the time that
 _WINDOW = 10  # words on either side that are the context
 _MARGIN = 4.0  # guesses that score this much worse than the best are not weighed in context
 
-# What a correction's mistakes may cost, on the scale of `mistakes.py`.
-_PER_LETTER, _MOST_COST = 2.0, 14.0
+# What a correction's mistakes may cost, on the scale of `mistakes.py`. Set by judgement.
+_BASE_COST, _PER_LETTER, _MOST_COST = 3.0, 1.1, 16.0  # a longer word is known through more mistakes
 _SHORTEST_COST = 3.0
 _NAME_COST = 4.0  # a capital in mid-sentence is likely a name that the collection lacks
 _MATCHED_COST = 8.5  # search matches the word already
@@ -36,9 +36,8 @@ def correct(snapshot: Snapshot, text: str) -> str:
         if word.start < done or not _is_doubtful(snapshot, word):
             continue
         doubts += 1
-        if doubts > _MOST_DOUBTS or (
-            doubts == 1 and text != word.typed and _has_id(snapshot, text)
-        ):
+        is_id = doubts == 1 and text != word.typed and _has_id(snapshot, text)
+        if is_id or doubts > _MOST_DOUBTS:
             break
         if mending := _mend(snapshot, text, words, at, done):
             first, last, spelling = mending
@@ -50,6 +49,8 @@ def correct(snapshot: Snapshot, text: str) -> str:
 def _is_doubtful(snapshot: Snapshot, word: Word) -> bool:
     typed = word.typed
     if len(typed) < _SHORTEST or snapshot.uses(word.spelling):
+        return False
+    if not word.spelling or b" " in word.spelling:  # folding found no word or several, as in km²
         return False
     if typed.isupper():
         return len(typed) > _LONGEST_ACRONYM
@@ -82,19 +83,18 @@ def _joining(
     """Join a word to its neighbour if the space between them breaks a word of the collection."""
     for first, last in pairwise(words[max(at - 1, 0) : at + 2]):
         joined = first.spelling + last.spelling
-        if first.start >= done and text[first.stop : last.start] == " " and snapshot.uses(joined):
+        is_free = first.start >= done and text[first.stop : last.start] == " "
+        if is_free and snapshot.uses(joined) and joined in snapshot.derived(_dictionary_of):
             return first, last, joined
     return None
 
 
 def _limit(text: str, word: Word) -> float:
+    if len(word.typed) == _SHORTEST:
+        return _SHORTEST_COST
     if word.start and word.typed.istitle() and is_in_mid_sentence(text, word):
         return _NAME_COST
-    return (
-        min(_PER_LETTER * len(word.typed), _MOST_COST)
-        if len(word.typed) > _SHORTEST
-        else _SHORTEST_COST
-    )
+    return min(_BASE_COST + _PER_LETTER * len(word.typed), _MOST_COST)
 
 
 def _guess(snapshot: Snapshot, spelling: bytes, limit: float, around: list[Word]) -> bytes | None:

@@ -12,6 +12,7 @@ from phil.spelling.mistakes import cost_tables
 from phil.spelling.written import code_points, letters_of, written_uses
 
 _RARITY = 0.6  # the weight of a word's log frequency, under 1 since rare words are misspelled more
+# The score of the typed word's being right and new to the collection, which a guess must beat.
 _NEW_WORD, _NEW_LETTER = 6.5, 1.5
 
 _costs = cache(cost_tables)
@@ -28,6 +29,9 @@ class Dictionary:
         shelves, typed = _shelve(lexicon, uses), code_points(b"")
         self._lexicon, self._starts = lexicon.tobytes(), starts.data
         self._best = partial(specialised(best_guesses, shelves, typed, 0.0, 0.0, 0.0), shelves)
+
+    def __contains__(self, word: bytes) -> bool:
+        return self._lexicon.startswith(word + b" ") or b" %s " % word in self._lexicon
 
     def guesses(self, word: bytes, limit: float, margin: float) -> list[Guess]:
         """Return what `best_guesses` finds for a normalized word, best first."""

@@ -13,8 +13,9 @@ CUT_SHORT = {
 
 _ENDING = re.compile(rb"(?:i?e?s|i?ed|y?ing|[ey])$")
 _ENDINGS = b"", b"e", b"y", b"s", b"es", b"ies", b"ed", b"ied", b"ing"
-_WORKED_ON_BY_ENDINGS = re.compile(rb"(.)(?=\1)|e")  # a double letter, and silent e
+_UNSTEADY = re.compile(rb"(.)(?=\1)|e")  # what endings change: double letters and silent e
 _FAR_COMMONER = 10
+_LONG = 8  # letters; a shorter word is often one mistake from another by chance
 
 
 def outweighs(snapshot: Snapshot, guess: bytes, word: bytes) -> bool:
@@ -23,17 +24,18 @@ def outweighs(snapshot: Snapshot, guess: bytes, word: bytes) -> bool:
         guess[-1] != word[-1] and guess.removesuffix(b"e") != word.removesuffix(b"e")
     ):
         return False  # it has another ending: tolerant, tolerance
-    form_uses = max(map(snapshot.uses, _other_forms(word)))
-    if not form_uses:
-        return True  # it has no regular ending: independant
-    if _bare(guess) != _bare(word) and sorted(guess) != sorted(word):
-        return False  # it is another word: coats, costs
-    stem, guess_stem = snapshot.analyzer.stems([word, guess])  # one stem: occured; two: comming
-    return stem == guess_stem or snapshot.uses(guess) >= _FAR_COMMONER * form_uses
+    stem, guess_stem = snapshot.analyzer.stems([word, guess])
+    is_slip = _bare(guess) == _bare(word) or sorted(guess) == sorted(word)
+    if stem == guess_stem and (is_slip or len(guess) == len(word)):
+        return True  # occured, dependancy
+    # A word with a regular ending stands, unless the guess is close and far commoner: comming.
+    is_close = stem != guess_stem and (is_slip or len(word) >= _LONG)
+    most_uses = snapshot.uses(guess) // _FAR_COMMONER if is_close else 0
+    return all(snapshot.uses(form) <= most_uses for form in _other_forms(word))
 
 
 def _bare(word: bytes) -> bytes:
-    return _WORKED_ON_BY_ENDINGS.sub(b"", word)
+    return _UNSTEADY.sub(b"", word)
 
 
 def _other_forms(word: bytes) -> list[bytes]:

@@ -14,7 +14,8 @@ from phil.kernels import helper, int64, kernel, uint64
 from phil.spelling.mistakes import (
     ADDING,
     DOUBLING,
-    FIRST_LETTER,
+    FIRST_MOVED,
+    FIRST_WRONG,
     LEAST_REPLACED,
     NO_SPACE,
     OMITTING,
@@ -30,9 +31,9 @@ _BIT = (1 << np.arange(_RUN)).astype(np.uint32)
 # The shelves to look on, likeliest first: by which end is right, and how much longer a guess is.
 _SEARCHED = np.array([[0, 0, 0, 0, 0, 0, 0, 1, 1, 1], [1, 0, -1, 2, -2, 3, -3, 1, 0, -1]])
 _MOST_REPLACED = 2  # letters that a guess may have in place of others
-_SLIGHT = 5.0
-_INITIALS = 32  # a letter is known by its code's last five bits, which tell an alphabet's apart
-SHELVES = 2 * _INITIALS * (LONGEST + 1)
+_SLIGHT = 5.0  # the most that mistakes may cost in the first, quick round
+_ALPHABET = 32  # a letter is known by its code's last five bits, which tell an alphabet's apart
+SHELVES = 2 * _ALPHABET * (LONGEST + 1)
 
 
 class Shelves(NamedTuple):
@@ -79,13 +80,13 @@ def best_guesses(
     They score within `margin` of the best. There are none if a word differs only in its accents.
     """
     guesses, rows = np.empty((_GUESSES, 3)), np.empty((4, LONGEST + 1), np.float32)
-    slots, places = np.empty(len(typed), np.uint8), np.zeros(_INITIALS, np.int64)
+    slots, places = np.empty(len(typed), np.uint8), np.zeros(_ALPHABET, np.int64)
     work = _Work(typed, _letter_set(typed), slots, places, rows[3], rows, guesses, margin)
-    if not 0 < len(typed) <= LONGEST or _place_of(shelves, typed, np.inf) >= 0:
+    if not 1 < len(typed) <= LONGEST or _place_of(shelves, typed, np.inf) >= 0:
         return guesses[:0]
     for at in range(len(typed)):
         work.slots[at], work.added[at] = _slot(typed[at]), _lone(shelves.costs, ADDING, typed, at)
-        places[typed[at] % _INITIALS] |= 1 << at
+        places[typed[at] % _ALPHABET] |= 1 << at
     for at in range(_GUESSES):
         guesses[at, 0] = worst
     # Most words have one slight mistake, and finding such a guess first cuts the rest short.
@@ -106,9 +107,12 @@ def best_guesses(
 def _scan(
     shelves: Shelves, work: _Work, end: int, length: int, floor: float, ceiling: float
 ) -> None:
-    """Offer the words of one shelf whose mistakes cost over the floor and up to the ceiling."""
+    """Offer the words of one shelf whose mistakes cost over the floor and up to the ceiling.
+
+    Sets of letters, and then shared subsequences, put bounds on the cost that spare most distances.
+    """
     shelf, growth = _shelf(work.typed, end, length), length - len(work.typed)
-    least, stop = DOUBLING * abs(growth) + FIRST_LETTER * end, shelves.starts[shelf + 1]
+    least, stop = DOUBLING * abs(growth) + FIRST_MOVED * end, shelves.starts[shelf + 1]
     for first in range(shelves.starts[shelf], stop, _RUN):
         limit = min(ceiling, _worst_wanted(work) - shelves.rarities[first])
         if limit < max(floor, least if growth else least + TRANSPOSED):
@@ -121,7 +125,7 @@ def _scan(
             alike &= alike - 1
             start = shelves.word_starts[shelves.words[place]]
             word = shelves.letters[start : start + length]
-            if end and word[0] % _INITIALS == work.typed[0] % _INITIALS:
+            if end and word[0] % _ALPHABET == work.typed[0] % _ALPHABET:
                 continue  # it was on the shelf of its first letter
             unshared = min(length, len(work.typed)) - _in_common(work.places, word)
             if unshared <= _MOST_REPLACED and least + TRANSPOSED * unshared <= limit:
@@ -133,10 +137,8 @@ def _scan(
 @helper
 def _alike(sets: Ints, own: int, replaced: int, growth: int) -> int:
     """Return a bit for each set of letters that is within so many replacements of one's own."""
-    most_lacking, most_other = (
-        np.int32(replaced - min(growth, 0)),
-        np.int32(replaced + max(growth, 0)),
-    )
+    most_lacking = np.int32(replaced - min(growth, 0))  # 32 bits, so that eight are done at once
+    most_other = np.int32(replaced + max(growth, 0))
     alike = np.uint32(0)
     for at in range(uint64(len(sets))):
         lacking, other = _bits(np.uint32(own & ~sets[at])), _bits(np.uint32(sets[at] & ~own))
@@ -150,7 +152,7 @@ def _in_common(places: Ints, word: Ints) -> int:
     """Return the length of the longest subsequence shared with the typed word, a bit a letter."""
     unmatched = -1
     for letter in word:
-        matched = unmatched & places[letter % _INITIALS]
+        matched = unmatched & places[letter % _ALPHABET]
         unmatched = (unmatched + matched) | (unmatched - matched)
     return _bits(~unmatched)
 
@@ -159,8 +161,7 @@ def _in_common(places: Ints, word: Ints) -> int:
 def _cost(costs: Floats, work: _Work, word: Ints, limit: float) -> float:
     """Return a weighted Damerau-Levenshtein distance, or any number over the limit."""
     typed, rows, added = work.typed, work.rows, work.added
-    first = np.float32(FIRST_LETTER if word[0] != typed[0] else 0)
-    rows[0, 0] = first
+    first = rows[0, 0] = _first_letter_cost(typed, word)
     for at in range(len(typed)):
         rows[0, at + 1] = rows[0, at] + added[at]
     before, last, row, least_before = 2, 0, 1, first
@@ -170,9 +171,7 @@ def _cost(costs: Floats, work: _Work, word: Ints, limit: float) -> float:
         cost = least = rows[row, 0] = rows[last, 0] + omitted
         for at in range(uint64(len(typed))):
             after = at + uint64(1)
-            replaced = (
-                np.float32(0) if typed[at] == letter else costs[REPLACING, slot, work.slots[at]]
-            )
+            replaced = costs[REPLACING, slot, work.slots[at]] * (typed[at] != letter)
             other = min(rows[last, at] + replaced, rows[last, after] + omitted)
             if typed[at] == previous and at and typed[at - uint64(1)] == letter:
                 other = min(other, rows[before, at - uint64(1)] + np.float32(TRANSPOSED))
@@ -182,6 +181,13 @@ def _cost(costs: Floats, work: _Work, word: Ints, limit: float) -> float:
             return np.inf
         before, last, row, least_before = last, row, before, least
     return float(rows[last, len(typed)])
+
+
+@helper
+def _first_letter_cost(typed: Ints, word: Ints) -> np.float32:
+    if word[0] == typed[0]:
+        return np.float32(0)
+    return np.float32(FIRST_MOVED if word[0] == typed[1] and word[1] == typed[0] else FIRST_WRONG)
 
 
 @helper
@@ -243,7 +249,7 @@ def _worst_wanted(work: _Work) -> float:
 
 @helper
 def _shelf(letters: Ints, end: int, length: int) -> int:
-    return int64((end * _INITIALS + letters[-end] % _INITIALS) * (LONGEST + 1) + length)
+    return int64((end * _ALPHABET + letters[-end] % _ALPHABET) * (LONGEST + 1) + length)
 
 
 @helper
@@ -255,7 +261,7 @@ def _slot(letter: int) -> int:
 def _letter_set(letters: Ints) -> int:
     bits = 0
     for letter in letters:
-        bits |= 1 << letter % _INITIALS
+        bits |= 1 << letter % _ALPHABET
     return bits
 
 

@@ -1,6 +1,7 @@
 """How people misspell and mistype. A mistake's cost is roughly minus the log of its chance.
 
-The kinds and their order are common knowledge. The costs were set by judgement.
+The kinds are common knowledge. The costs were set by judgement, and then adjusted on half of a list
+of common misspellings and on random slips.
 """
 
 from itertools import permutations, product
@@ -11,11 +12,11 @@ from phil.arrays import Floats
 
 DOUBLING = 2.0  # a double letter written once, or a single one twice
 TRANSPOSED = 3.0  # two neighbours in the wrong order
-FIRST_LETTER = 2.5  # more for any mistake there, which people rarely make
+FIRST_MOVED, FIRST_WRONG = 1.0, 3.0  # more for a mistake in the first letter, which is rare
 NO_SPACE = 6.0
 
-_VOWEL_OMITTED, _OMITTED = 3.0, 4.0
-_VOWEL_ADDED, _KEY_BRUSHED, _ADDED = 4.5, 6.0, 7.0
+_VOWEL_OMITTED, _OMITTED = 3.0, 3.5
+_SILENT_E_ADDED, _VOWEL_ADDED, _KEY_BRUSHED, _ADDED = 3.5, 4.5, 6.0, 7.0
 _SAME_SOUND, _OTHER_VOWEL, _SOUND_ALIKE, _NEXT_KEY, _REPLACED = 3.5, 5.0, 5.0, 6.5, 8.0
 
 _VOWELS = "aeiouy", "аеиоуыэюяй"
@@ -31,7 +32,7 @@ SLOTS = np.zeros(ord(_LETTERS[-1]) + 2, np.uint8)
 SLOTS[list(map(ord, _LETTERS))] = np.arange(len(_LETTERS)) + 1
 
 REPLACING, OMITTING, ADDING = range(3)
-LEAST_REPLACED = _SAME_SOUND
+LEAST_REPLACED = _SAME_SOUND  # the search counts on DOUBLING <= any cost, and TRANSPOSED <= this
 
 
 def cost_tables() -> Floats:
@@ -48,6 +49,7 @@ def cost_tables() -> Floats:
         (OMITTING, faint, _VOWEL_OMITTED),
         (ADDING, keys, _KEY_BRUSHED),
         (ADDING, faint, _VOWEL_ADDED),
+        (ADDING, product("e", _LETTERS), _SILENT_E_ADDED),
     ):
         letters, others = SLOTS[[[ord(letter) for letter in pair] for pair in pairs]].T
         costs[table, letters, others] = cost
