@@ -7,9 +7,8 @@ from phil.index.snapshot import Snapshot
 # A collection's words end at apostrophes, so they cannot mend "dont", and "doesn" is one.
 _AUXILIARIES = "do does did is are was were has have had could should would must"
 NEGATIONS = {verb + b"nt": verb + b"n't" for verb in _AUXILIARIES.encode().split()}
-CUT_SHORT = {
-    whole[:-2]: whole for whole in NEGATIONS.values() if whole not in (b"don't", b"haven't")
-}
+_ALSO_WORDS = b"don", b"haven"
+CUT_SHORT = {whole[:-2]: whole for whole in NEGATIONS.values() if whole[:-2] not in _ALSO_WORDS}
 
 _ENDING = re.compile(rb"(?:i?e?s|i?ed|y?ing|[ey])$")
 _ENDINGS = b"", b"e", b"y", b"s", b"es", b"ies", b"ed", b"ied", b"ing"
@@ -20,10 +19,9 @@ _LONG = 8  # letters; a shorter word is often one mistake from another by chance
 
 def outweighs(snapshot: Snapshot, guess: bytes, word: bytes) -> bool:
     """Say whether a guess is likelier than that a word is a new form of one that is known."""
-    if b" " in guess or (
-        guess[-1] != word[-1] and guess.removesuffix(b"e") != word.removesuffix(b"e")
-    ):
-        return False  # it has another ending: tolerant, tolerance
+    ends_alike = guess[-1] == word[-1] or guess.removesuffix(b"e") == word.removesuffix(b"e")
+    if b" " in guess or not ends_alike:
+        return False  # tolerant is not tolerance
     stem, guess_stem = snapshot.analyzer.stems([word, guess])
     is_slip = _bare(guess) == _bare(word) or sorted(guess) == sorted(word)
     if stem == guess_stem and (is_slip or len(guess) == len(word)):
