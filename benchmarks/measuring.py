@@ -16,6 +16,12 @@ def load_documents(path):
     return [json.loads(document.body) for document in phil.read_documents(path)]
 
 
+def unlabelled(documents, split=None):
+    """Return the documents of a labelled set, or of one split of it, with only their text."""
+    chosen = (each for each in documents if split in (None, each["split"]))
+    return [{name: each[name] for name in ("id", "title", "text")} for each in chosen]
+
+
 def load_queries(path):
     return [query.text for query in read_queries(path)]
 

@@ -72,8 +72,17 @@ def index(
 def learn(
     concepts: Annotated[
         int | None,
-        Option(min=1, metavar="N", help="At most so many; by default it suits the size."),
+        Option(min=1, metavar="N", help="At most so many; by default, as many as pay."),
     ] = None,
+    sources: Annotated[
+        list[str] | None,
+        Option(
+            "--from",
+            metavar="FILE",
+            help="More text to learn from but not index, such as a query log; may be repeated.",
+        ),
+    ] = None,
+    encoding: Encoding = None,
     seed: Seed = 0,
     db: Db = DEFAULT_DB,
     collection: Name = "default",
@@ -81,14 +90,16 @@ def learn(
 ) -> None:
     """Learn the collection's concepts anew."""
     with opened(db, collection) as store:
-        info = store.learn(concepts, seed=seed)
+        info = store.learn(
+            concepts, texts=phil.read_texts(sources or (), encoding=encoding), seed=seed
+        )
     show_figures(info, as_json)
 
 
 def get(ids: Ids, db: Db = DEFAULT_DB, collection: Name = "default", as_json: Json = False) -> None:
     """Show documents by their ids."""
     with opened(db, collection) as store:
-        ids = _with_paths_resolved(store, ids)
+        ids = with_paths_resolved(store, ids)
         documents = store.get(ids)
     for document in documents:
         if as_json:
@@ -104,7 +115,7 @@ def delete(
 ) -> None:
     """Delete documents by their ids."""
     with opened(db, collection) as store:
-        result = store.delete(_with_paths_resolved(store, ids))
+        result = store.delete(with_paths_resolved(store, ids))
     if as_json:
         write_json({"deleted": result["deleted"]})
     else:
@@ -126,7 +137,7 @@ def info(db: Db = DEFAULT_DB, collection: Name = "default", as_json: Json = Fals
     show_figures(figures, as_json)
 
 
-def _with_paths_resolved(store: "phil.Collection", ids: list[str]) -> list[str]:
+def with_paths_resolved(store: "phil.Collection", ids: list[str]) -> list[str]:
     """Let a file that is one document be named as it was when it was indexed."""
     paths = [os.path.realpath(key) for key in ids]
     held = {document["id"] for document in store.get(ids + paths)}

@@ -10,7 +10,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 from phil import PhilError
-from phil_cli import demo, documents, searching, spelling
+from phil_cli import concepts, demo, distances, documents, searching, spelling
 from phil_cli.output import Warnings, tell
 from phil_cli.starting import collect_garbage_rarely
 
@@ -33,6 +33,12 @@ app.command()(documents.delete)
 app.command()(documents.export)
 app.command()(documents.info)
 app.command()(documents.learn)
+app.command()(concepts.concepts)
+app.command()(concepts.compounds)
+app.command()(concepts.generate)
+app.command()(distances.compare)
+app.command()(distances.similar)
+app.command()(distances.cluster)
 app.command("eval")(searching.evaluate)
 
 

@@ -3,12 +3,14 @@
 import logging
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     from rich.console import Console
+
+T = TypeVar("T")
 
 # Control characters, and those that reverse the text around them.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -29,6 +31,14 @@ def write_json(value: object) -> None:
     import msgspec
 
     sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+
+
+def show_each(items: Iterable[T], line_of: Callable[[T], str], as_json: bool) -> None:
+    for item in items:
+        if as_json:
+            write_json(item)
+        else:
+            print(plain(line_of(item)))
 
 
 def show_figures(figures: Mapping[str, Any], as_json: bool) -> None:

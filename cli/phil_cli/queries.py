@@ -12,6 +12,10 @@ QueryFile = Annotated[
 ]
 
 
+def text_of(words: list[str]) -> str:
+    return " ".join(words).encode(errors="replace").decode()
+
+
 def batches_of(
     words: list[str] | None, file: str | None, encoding: str | None, argument: str
 ) -> list[tuple[list[str | None], list[str]]]:
@@ -19,7 +23,7 @@ def batches_of(
     if bool(words) == (file is not None):
         raise BadParameter(f"give either a {argument} or --queries FILE.")
     if file is None:
-        return [([None], [" ".join(words or ()).encode(errors="replace").decode()])]
+        return [([None], [text_of(words or [])])]
     from phil.readers import read_queries
 
     queries = list(read_queries(file, encoding=encoding))

@@ -9,7 +9,7 @@ from phil.progress import Progress, silent
 
 if TYPE_CHECKING:
     from phil.collection import Collection
-    from phil.readers import read_documents
+    from phil.readers import read_documents, read_texts
     from phil.search.answer import Answer, Hit, Meaning
     from phil.search.reranking import rerank
 
@@ -23,6 +23,7 @@ __all__ = [
     "StoreError",
     "open",
     "read_documents",
+    "read_texts",
     "rerank",
 ]
 
@@ -33,6 +34,7 @@ _HOMES = {
     "Hit": "search.answer",
     "Meaning": "search.answer",
     "read_documents": "readers",
+    "read_texts": "readers",
     "rerank": "search.reranking",
 }
 

@@ -34,9 +34,26 @@ class Rows(NamedTuple):
         span = slice(starts[0], starts[-1])
         return Rows(starts - starts[0], self.columns[span], self.values[span])
 
+    def row(self, row: int) -> "Rows":
+        return self.cut(row, row + 1)
+
     def keep(self, entries: Flags) -> "Rows":
         """Return the same rows with only the flagged entries."""
-        return Rows(offsets(entries)[self.starts], self.columns[entries], self.values[entries])
+        kept = np.flatnonzero(entries)
+        return Rows(kept.searchsorted(self.starts), self.columns[kept], self.values[kept])
+
+    def take(self, rows: Ints) -> "Rows":
+        starts, entries = gather(self.starts, rows)
+        return Rows(starts, self.columns[entries], self.values[entries])
+
+    def with_rows(self, rows: Ints, others: "Rows") -> "Rows":
+        """Return these rows with some of them replaced."""
+        order = np.arange(self.height)
+        order[rows] = self.height + np.arange(len(rows))
+        return stack([self, others]).take(order)
+
+    def transposed(self, width: int) -> "Rows":
+        return rows_from(self.columns, self.row_of_each(), self.values, width)
 
 
 class Strings(NamedTuple):
@@ -62,9 +79,14 @@ def pack(strings: Sequence[bytes], end: bytes = b"") -> Strings:
 
 def rows_from(rows: Ints, columns: Ints, values: Floats, height: int) -> Rows:
     """Make rows from entries in any order; the entries of one row keep theirs."""
-    order = np.argsort(rows, kind="stable")
+    # NumPy sorts integers of 16 bits by radix, which is several times as fast.
+    order = np.argsort(rows.astype(np.uint16) if height <= 2**16 else rows, kind="stable")
     starts = offsets(np.bincount(rows, minlength=height))
     return Rows(starts, columns[order].astype(np.uint32), values[order].astype(np.float32))
+
+
+def no_rows(height: int) -> Rows:
+    return Rows(np.zeros(height + 1, np.int64), np.zeros(0, np.uint32), np.zeros(0, np.float32))
 
 
 def stack(parts: Sequence[Rows]) -> Rows:

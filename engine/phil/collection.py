@@ -6,23 +6,32 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, Self, overload
+from typing import TYPE_CHECKING, Any, Self, overload
 
 from msgspec import DecodeError
 
-from phil.documents import Document, as_records, checked, from_body, to_id
+from phil.documents import Document, Text, as_records, checked, from_body, title_and_text, to_id
 from phil.errors import InputError, StoreError
+from phil.index.model import Model
+from phil.index.snapshot import Snapshot
 from phil.progress import Progress, silent
 from phil.search import evaluation, ranking
 from phil.search.answer import Answer
-from phil.search.options import DIVERSITY, check_query, options_of
+from phil.search.options import DIVERSITY, check_query, check_whole, options_of
 from phil.search.reranking import rerank_with
 from phil.spelling import correcting
 from phil.store.database import Database
+from phil.store.networks import Recipe
 from phil.text.languages import language_named
-from phil.upkeep import learning
 from phil.upkeep.keeper import Keeper
 from phil.upkeep.state import in_batches
+
+# Methods import what only they need, so that a process that searches does not wait for it.
+if TYPE_CHECKING:
+    from phil.concepts.clustering import Cluster
+    from phil.concepts.distances import Comparison, Neighbour
+    from phil.concepts.generating import Generated
+    from phil.concepts.listing import Concept
 
 Record = dict[str, Any]
 _SIGNS_OF_DAMAGE = (IndexError, DecodeError, UnicodeDecodeError, RuntimeError)
@@ -70,7 +79,7 @@ class Collection:
         """
         if isinstance(documents, str | os.PathLike):
             raise InputError("to index files, give `phil.read_documents(paths)`")
-        learning.check_settings(None, seed)
+        check_whole("the seed", seed)
         language = None if language is None else language_named(language)
         batches = in_batches(checked(documents, "document"), lambda document: len(document.body))
         # Read ahead, so that input that is wrong from the start makes no store.
@@ -80,14 +89,26 @@ class Collection:
         if write.repeated:
             warning = "ids given to several different documents: %d, such as %r; the last stands"
             _log.warning(warning, len(write.repeated), min(write.repeated))
-        if learn and learning.is_due(self._keeper):
-            learning.learn_network(self._keeper, None, seed)
+        if learn:
+            from phil.upkeep import learning
+
+            learning.learn_if_due(self._keeper, write.added + write.replaced, seed)
         return {"added": write.added, "replaced": write.replaced, "unchanged": write.unchanged}
 
-    def learn(self, concepts: int | None = None, *, seed: int = 0) -> Record:
-        """Learn the network anew, with at most so many concepts, and return `info`."""
-        learning.check_settings(concepts, seed)
-        learning.learn_network(self._keeper, concepts, seed)
+    def learn(
+        self, concepts: int | None = None, *, texts: Iterable[Text] = (), seed: int = 0
+    ) -> Record:
+        """Learn the network anew, with at most so many concepts, and return `info`.
+
+        `texts`, such as a log of queries, are learned from too, but not indexed.
+        """
+        from phil.upkeep import learning
+
+        learning.check_concepts(concepts)
+        check_whole("the seed", seed)
+        self._keeper.state()  # so that a wrong store is reported before a long file is read
+        recipe = Recipe(concepts, learning.lessons_from(texts, seed))
+        learning.learn_network(self._keeper, recipe, seed)
         return self.info()
 
     def search(
@@ -159,6 +180,77 @@ class Collection:
         snapshot = self._keeper.state().snapshot
         return rerank_with(snapshot.analyzer, snapshot.model, query, filled, options)
 
+    def concepts(
+        self,
+        text: Text | None = None,
+        *,
+        graphviz: str | os.PathLike[str] | None = None,
+        html: str | os.PathLike[str] | None = None,
+    ) -> "list[Concept]":
+        """Return the network's concepts, or those of a text. Draw them in the files named."""
+        from phil.concepts import drawing, listing
+
+        snapshot, model = self._with_concepts()
+        if text is None:
+            found = listing.of_network(model)
+        else:
+            found = listing.of_text(model, snapshot.analyzer, *title_and_text(text))
+        if graphviz is not None:
+            Path(graphviz).write_text(drawing.graphviz_of(found), encoding="utf-8")
+        if html is not None:
+            title = self._keeper.name if text is None else "a text"
+            Path(html).write_text(drawing.page_of(found, title), encoding="utf-8")
+        return found
+
+    def compounds(self, text: Text | None = None) -> list[str]:
+        """Return the learned compounds, commonest first, or those that a text is split into."""
+        from phil.concepts import listing
+
+        snapshot, model = self._with_concepts()
+        if text is None:
+            return listing.compounds_of(model)
+        return listing.compounds_in(model, snapshot.analyzer, *title_and_text(text))
+
+    def generate(
+        self, concept: int | None = None, count: int = 1, *, seed: int = 0
+    ) -> "list[Generated]":
+        """Make texts by running the network forward from the universal node, or from a concept."""
+        from phil.concepts import generating
+
+        check_whole("count", count)
+        check_whole("the seed", seed)
+        return generating.generate(self._with_concepts()[1], concept, count, seed)
+
+    def compare(self, first: Text, second: Text) -> "Comparison":
+        """Return the distance between two texts, records or documents' ids, and what they share."""
+        from phil.concepts import distances
+
+        snapshot, model = self._with_concepts()
+        given = [(isinstance(each, str) and self.get(each)) or each for each in (first, second)]
+        one, other = (distances.point_of(model, snapshot.analyzer, each) for each in given)
+        return distances.compare(model, one, other)
+
+    def similar(self, to: str | Mapping[str, Any], k: int = 10) -> "list[Neighbour]":
+        """Return the documents nearest to the one that has an id, or to a record."""
+        from phil.concepts import distances
+
+        check_whole("k", k)
+        snapshot, model = self._with_concepts()
+        record = to if isinstance(to, Mapping) else self.get(to_id(to))
+        if record is None:
+            raise InputError(f"no document has the id {to!r}; `phil export` lists them all")
+        point = distances.point_of(model, snapshot.analyzer, record)
+        return distances.nearest(snapshot, model, point, k, but=record.get("id"))
+
+    def cluster(self, k: int | None = None, *, seed: int = 0) -> "list[Cluster]":
+        """Group the documents by concept distance, into `k` clusters or as many as suit them."""
+        from phil.concepts.clustering import cluster
+
+        if k is not None:
+            check_whole("k", k, least=1)
+        check_whole("the seed", seed)
+        return cluster(*self._with_concepts(), k, seed)
+
     @overload
     def get(self, ids: str) -> Record | None: ...  # type: ignore[overload-overlap]
     @overload
@@ -193,6 +285,7 @@ class Collection:
             "documents": state.snapshot.documents,
             "concepts": network.concepts if network else 0,
             "terms": network.terminals if network else 0,
+            "compounds": len(state.model.lexicon.compounds) if state.model else 0,
             "links": len(network.links.columns) if network else 0,
             "ads": 0,
             "segments": len(state.parts),
@@ -220,6 +313,15 @@ class Collection:
         if run is not None:
             Path(run).write_text("".join(evaluation.trec_lines(rankings)), encoding="utf-8")
         return evaluation.measure(rankings, judgements)
+
+    def _with_concepts(self) -> tuple[Snapshot, Model]:
+        snapshot = self._keeper.state().snapshot
+        if snapshot.model is None:
+            raise InputError(
+                "the collection has no concepts; "
+                "`phil learn` finds some once a few dozen documents share words"
+            )
+        return snapshot, snapshot.model
 
 
 def _checked_queries(queries: Iterable[str]) -> list[str]:

@@ -28,6 +28,9 @@ class Document(NamedTuple):
     body: bytes  # the whole record as JSON, which is what is stored and given back
 
 
+Text = str | Mapping[str, Any] | Document
+
+
 def to_document(record: Mapping[str, Any] | Document) -> Document:
     """Check a record, or raise an `InputError` that says what is wrong with it."""
     if isinstance(record, Document):
@@ -48,6 +51,16 @@ def to_document(record: Mapping[str, Any] | Document) -> Document:
     if len(body) > MAX_DOCUMENT_BYTES:
         raise InputError(f"it is larger than {MAX_DOCUMENT_BYTES >> 20} MiB; split it up")
     return Document(key, title, text, body)
+
+
+def title_and_text(given: Text) -> tuple[str, str]:
+    """Return what would be searched of a text, or of a record that need have no id."""
+    if isinstance(given, str):
+        return "", given
+    if not isinstance(given, Mapping | Document):
+        raise InputError(f"give a string or a document, not {type(given).__name__}")
+    record = given if isinstance(given, Document) else {**given, "id": "-", "_id": None}
+    return to_document(record)[1:3]
 
 
 def as_records(records: Iterable[T], noun: str) -> Iterable[T]:

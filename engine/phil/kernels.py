@@ -23,9 +23,11 @@ R = TypeVar("R")
 
 # Casts for use in kernels, whose integers are all plain `int` to the type checker.
 int64, uint64 = cast(Callable[[Any], int], np.int64), cast(Callable[[Any], int], np.uint64)
+float32 = cast(Callable[[Any], float], np.float32)
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INLINED = {"no_cpython_wrapper": True, "forceinline": True, "_nrt": False}
+_REORDERED = {"reassoc", "contract", "nsz"}  # not all of fastmath, which assumes no infinities
 
 
 def _compile(function: F, **options: object) -> F:
@@ -48,6 +50,11 @@ def guarded(function: F) -> F:
 def helper(function: F) -> F:
     """Compile a function that only kernels call. It makes no array, so counts no references."""
     return cast(F, numba.njit(function, **_OPTIONS, **_INLINED))
+
+
+def vector_helper(function: F) -> F:
+    """Compile a helper whose sums and products may be reordered, so that they run in SIMD lanes."""
+    return cast(F, numba.njit(function, **_OPTIONS, **_INLINED, fastmath=_REORDERED))
 
 
 def guarded_helper(function: F) -> F:
@@ -88,6 +95,10 @@ def thread_count() -> int:
     if not setting.isdecimal() or int(setting) < 1:
         raise InputError(f"PHIL_THREADS must be a whole number from 1 up, not {setting!r}")
     return int(setting)
+
+
+def at_once(*jobs: Callable[[], Any]) -> list[Any]:
+    return list(in_parallel(lambda job: job(), jobs))
 
 
 def in_parallel(work: Callable[[T], R], shards: Iterable[T]) -> Iterator[R]:

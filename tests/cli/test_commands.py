@@ -188,3 +188,40 @@ def test_spelling(phil, sample_path):
     assert "Did you mean jaguar engine?" in shown
     assert "Did you mean jaguar?" in run("search", "jagaur", "--no-correct").stdout
     assert "give either a TEXT" in run("spell", status=2).stderr
+
+
+def test_the_uses_of_concepts(phil, sample_path, tmp_path):
+    def run(*arguments, **options):
+        return phil(*arguments, "--db", sample_path, **options)
+
+    concepts = values(run("concepts", "--json"))
+    assert list(concepts[0]) == ["id", "label", "terms", "parents", "belief", "words"]
+    assert len(run("concepts").stdout.splitlines()) == len(concepts)
+    assert "← engine" in run("concepts", "an", "engine").stdout
+    assert "raises no concept" in run("concepts", "zzqx").stderr
+    assert "Wrote" in run("concepts", "--graphviz", "c.dot", "--html", "c.html").stdout
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["c.dot", "c.html"]
+    assert "cannot use no/c.dot" in run("concepts", "--graphviz", "no/c.dot", status=1).stderr
+    assert run("compounds", "our solar system").stdout == "solar system\n"
+    assert len(values(run("generate", "--concept", 1, "-n", 3, "--json"))) == 3
+    (comparison,) = values(run("compare", "espresso", "coffee-01", "--json"))
+    assert (comparison["distance"] < 0.5, list(comparison["shared"][0])) == (
+        True,
+        ["id", "label", "share"],
+    )
+    assert list(values(run("similar", "cats-02", "-k", 1, "--json"))[0]) == [
+        "id",
+        "title",
+        "distance",
+    ]
+    assert "coffee-" in run("similar", "--text", "espresso").stdout
+    clusters = values(run("cluster", "-k", 4, "--json"))
+    assert [list(each) for each in clusters] == [["id", "label", "size", "documents"]] * 4
+
+
+def test_learning_from_a_log(phil, tmp_path):
+    phil("index", SAMPLE)
+    (tmp_path / "log.txt").write_text("cortado espresso\ncortado coffee beans\n" * 10)
+    assert values(phil("learn", "--from", "log.txt", "--json"))[0]["documents"] == 340
+    assert "coffee" in phil("similar", "--text", "cortado").stdout
+    assert "none.txt" in phil("learn", "--from", "none.txt", status=1).stderr

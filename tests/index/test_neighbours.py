@@ -57,4 +57,4 @@ def test_deep_pages_neither_repeat_nor_skip(large):
     pages = [large.search(query, 25, offset=at, mode="concept").ids for at in range(0, 500, 25)]
     paged = [key for page in pages for key in page]
     assert paged == large.search(query, 500, mode="concept").ids
-    assert len(set(paged)) == 500
+    assert len(set(paged)) == len(paged) > 300

@@ -74,7 +74,7 @@ def test_a_small_write_leaves_the_large_files_alone(path):
     large = {file: file.stat().st_mtime_ns for file in files_of(path) if ".1-340." in file.name}
     with phil.open(path) as collection:
         for number in range(60):
-            collection.index(texts(**{f"n{number}": f"quokka{number}"}))
+            collection.index(texts(**{f"n{number}": f"quokka{number}"}), learn=False)
             assert collection.search(f"quokka{number}").ids[0] == f"n{number}"
         segments = collection.info()["segments"]
     assert len(large) == 2

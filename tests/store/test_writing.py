@@ -105,7 +105,8 @@ def test_both_databases_give_the_same_answers(store, sample):
 
 
 def test_the_network_is_learned_when_half_the_documents_are_new_to_it(collection):
-    documents, stages = on_subjects([10] * 12), []
+    documents, stages = on_subjects([30] * 4), []
+    documents.sort(key=lambda each: int(each["id"].partition("-")[2]))  # so that none drifts
     with phil.open(
         collection._keeper.database.path, progress=lambda stage, *_: stages.append(stage)
     ) as watched:

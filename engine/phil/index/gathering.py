@@ -90,18 +90,6 @@ def first_uses(rows: Ints, alive: Flags) -> Ints:
     return kept[:size]
 
 
-@guarded
-def products(starts: Ints, columns: Ints, values: Floats, rows: Ints, dense: Floats) -> Floats:
-    """Return the product of each chosen row with a dense vector."""
-    result = np.zeros(len(rows))
-    for place, row in enumerate(rows):
-        product = np.float32(0)
-        for entry in range(uint64(starts[row]), uint64(starts[row + 1])):
-            product += values[entry] * dense[columns[entry]]
-        result[place] = product
-    return result
-
-
 @helper
 def _accumulate(starts: Ints, first: int) -> int:
     starts[0] = first

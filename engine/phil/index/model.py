@@ -1,50 +1,94 @@
 """A learned network joined to the keys of terms, so that it can read documents and queries."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from phil.arrays import Floats, Ints, Keys, Rows, Strings, pack
 from phil.index.files import Arrays
+from phil.network.corpus import fewest_common
 from phil.network.embedding import embed, loadings_of
 from phil.network.inference import infer
-from phil.network.learning import learn
-from phil.network.model import Network, Vocabulary
-from phil.text.analyzer import STOP_KEYS, Analyzer, Tokens, stem_keys_of
+from phil.network.model import Network
+from phil.network.naming import telling_terminals
+from phil.network.splits import gains_in_context
+from phil.text.analyzer import Analyzer, stem_keys_of
 from phil.text.bags import count_terms, places_in
+from phil.text.compounds import Lexicon, choose, joined, lexicon_of
+from phil.text.vocabulary import Vocabulary
 
-MAX_CONCEPTS = 20_000
-_USUAL_CONCEPTS = 2_000  # bounds the time that learning takes
-_DOCUMENTS_PER_CONCEPT = 6  # ranks a little better than 12 or 24 on the retrieval sets
-_COMMONEST = 0.3  # a term in a larger share of the texts tells no subjects apart
-_MAX_TERMINALS = 200_000
+# A term weighs more in a query if concepts fire it, and if texts that have it repeat it.
+_TOPICALITY, _BURSTINESS = 0.6, 0.3  # chosen on the retrieval sets
+_UNKNOWN_IMPORTANCE = 1.35  # of a term that is no terminal: about that of a usual one
+_RARE = 1.4  # a terminal so many times as common as a core's must be has half the readability
+_UNREADABLE = 0.02  # the readability of a number or a letter
+_NOTICEABLE = 0.02  # a text is read again if it lost more compounds than this share of its words
+_LABEL_WORDS = 3
+
+
+class Outline(NamedTuple):
+    label: str
+    terms: list[str]  # the words and compounds that tell most of a concept
+    parents: list[int]
 
 
 @dataclass(frozen=True)
 class Model:
     network: Network
     keys: Keys  # of the terminals, ascending
-    idf: Floats  # as it was at learning, so that a document's vector never changes
-    loadings: Floats
     words: Strings
+    lexicon: Lexicon
+    rates: Floats  # of the terminals, in a usual text
+    importance: Floats  # of the terminals, and last of any other term
+    weights: Floats  # importance times idf as it was at learning, so that a vector never changes
+    loadings: Rows
+    readability: Floats  # how well each terminal would serve in a name
+    names: Rows  # each concept's most telling terminals
 
     @classmethod
-    def of(cls, vocabulary: Vocabulary, network: Network) -> "Model":
+    def of(cls, analyzer: Analyzer, vocabulary: Vocabulary, network: Network) -> "Model":
         keys = stem_keys_of([stem.encode() for stem in vocabulary.stems])
-        idf = -np.log(vocabulary.shares).astype(np.float32)
-        words = pack([word.encode() for word in vocabulary.words])
-        return cls(network, keys, idf, loadings_of(network, vocabulary.shares), words)
+        compounds, parts, starts = vocabulary.compounds(analyzer)
+        words, wholes = places_in(keys, parts), np.repeat(compounds, np.diff(starts))
+        known = words < len(keys)
+        loadings, shares = loadings_of(network, vocabulary.shares, words[known], wholes[known])
+        rates, topicality = network.rates()
+        importance = np.exp(_TOPICALITY * topicality) * vocabulary.repeats**_BURSTINESS
+        # A rare terminal is often linked by chance, and means little to a reader.
+        holders = vocabulary.shares * (vocabulary.texts + 1)
+        rarity = _RARE * fewest_common(vocabulary.texts) / holders
+        readability = np.where(vocabulary.readable(), 1, _UNREADABLE) / (1 + rarity**2)
+        return cls(
+            network,
+            keys,
+            pack([word.encode() for word in vocabulary.words]),
+            lexicon_of(parts, starts, compounds, vocabulary.gains[compounds]),
+            rates,
+            np.append(importance, _UNKNOWN_IMPORTANCE).astype(np.float32),
+            (-np.log(shares) * importance).astype(np.float32),
+            loadings,
+            readability,
+            telling_terminals(network, readability),
+        )
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Model":
-        network, (keys, idf, loadings) = Network(Rows(*arrays[:3]), *arrays[3:8]), arrays[8:11]
-        return cls(network, keys, idf, loadings, Strings(*arrays[11:]))
+        rest = iter(arrays)
+
+        def read(kind: Any) -> Any:
+            members = kind.__annotations__.values() if hasattr(kind, "_fields") else None
+            return next(rest) if members is None else kind(*map(read, members))
+
+        return cls(*(read(field.type) for field in fields(cls)))
 
     def to_arrays(self) -> Arrays:
-        links, *parameters = self.network
-        return [*links, *parameters, self.keys, self.idf, self.loadings, *self.words]
+        def flat(value: Any) -> list[Any]:
+            return [*chain.from_iterable(map(flat, value))] if isinstance(value, tuple) else [value]
+
+        return flat(tuple(getattr(self, field.name) for field in fields(self)))
 
     @cached_property
     def projection(self) -> Floats:
@@ -55,54 +99,70 @@ class Model:
     def terminals_of(self, keys: Keys) -> Ints:
         return places_in(self.keys, keys)
 
+    def spellings(self, terminals: Ints) -> list[str]:
+        return [word.decode() for word in self.words.take(terminals)]
+
+    def outline(self, concept: int) -> Outline:
+        if concept not in self._outlines:
+            terms, node = self.spellings(self.names.row(concept).columns), len(self.keys) + concept
+            parents = self.network.links.row(node).columns.tolist()
+            self._outlines[concept] = Outline(label_of(terms), terms, parents)
+        return self._outlines[concept]
+
     def label(self, concept: int) -> str:
-        """Return the three words that a concept most tellingly fires."""
-        starts, parents, weights = self.network.links
-        links = np.flatnonzero(parents == concept)
-        children = starts.searchsorted(links, side="right") - 1
-        best = children[np.argsort(-weights[links] * self.idf[children], kind="stable")[:3]]
-        return b", ".join(self.words.take(best)).decode()
+        return self.outline(concept).label
 
-    def read(self, terminals: Ints, starts: Ints) -> tuple[Rows, Rows]:
-        """Return the concept vectors and the beliefs of some titles and texts."""
-        texts = Rows(*count_terms(terminals, starts, len(self.keys)))
-        return embed(self.network, self.loadings, self.idf, texts), infer(self.network, texts)
+    def dense(self, vector: Rows) -> Floats:
+        dense = np.zeros(self.network.concepts, np.float32)
+        dense[vector.columns] = vector.values
+        return dense
+
+    def vectors(self, terminals: Ints, starts: Ints) -> Rows:
+        """Return the concept vectors of some titles and texts, given each token's terminal."""
+        return embed(
+            self.loadings, self.weights, self.network.concepts, self._bags(terminals, starts)
+        )
+
+    def read(self, keys: Keys, terminals: Ints, starts: Ints) -> tuple[Ints, Rows]:
+        """Return the tokens' terminals once compounds are joined, and the texts' beliefs.
+
+        A text is first read without the words that rival compounds claim, lest they vote for
+        themselves. Its concepts then choose the split.
+        """
+        matches, nothing = self.lexicon.find(keys, starts), len(self.keys)
+        if not len(matches.gains):
+            return terminals, infer(self.network, self._bags(terminals, starts))
+        (compounds, firsts, stops, gains), contested = matches, matches.contested()
+        certain, every = np.where(contested, nothing, compounds), np.ones(len(gains), np.bool_)
+        context = joined(terminals, certain, firsts, stops, every, nothing)
+        beliefs, documents = infer(self.network, self._bags(context, starts)), starts[::2].copy()
+        lifts = gains_in_context(
+            *self.network.links, self.rates, *beliefs, terminals, documents, *matches[:3]
+        )
+        chosen = choose(firsts, stops, gains + lifts)
+        if chosen.all():
+            return context, beliefs
+        split = joined(terminals, compounds, firsts, stops, chosen, nothing)
+        losers = np.diff(firsts[~chosen].searchsorted(documents))
+        changed = np.flatnonzero(losers > _NOTICEABLE * np.diff(documents))
+        again = infer(self.network, self._bags(split, starts).take(changed))
+        return split, beliefs.with_rows(changed, again)
+
+    @cached_property
+    def _outlines(self) -> dict[int, Outline]:
+        return {}
+
+    def _bags(self, terminals: Ints, starts: Ints) -> Rows:
+        return Rows(*count_terms(terminals, starts, len(self.keys)))
 
 
-def learn_from(
-    analyzer: Analyzer,
-    documents: Tokens,
-    concepts: int | None,
-    seed: int,
-    on_pass: Callable[[], object],
-) -> tuple[Vocabulary, Network]:
-    """Choose the terminals of some titles and texts, and learn a network over them."""
-    spellings = documents.spellings()
-    keys, term_of_word = np.unique(analyzer.keys(spellings), return_inverse=True)
-    terms = term_of_word.astype(np.uint32)[documents.words]
-    bags = Rows(*count_terms(terms, documents.starts, len(keys)))
-    frequency = np.bincount(bags.columns, minlength=len(keys))
-    chosen = _choose_terminals(keys, frequency, bags.height)
-    terminals = places_in(keys[chosen], keys)[bags.columns]
-    texts = bags._replace(columns=terminals).keep(terminals < len(chosen))
-    if concepts is None:
-        concepts = min(max(bags.height // _DOCUMENTS_PER_CONCEPT, 32), _USUAL_CONCEPTS)
-    words = _commonest_words(documents, spellings, term_of_word, chosen)
-    stems = [stem.decode() for stem in analyzer.stems(words)]
-    shares = frequency[chosen] / (bags.height + 1)
-    vocabulary = Vocabulary(stems, [word.decode() for word in words], shares)
-    return vocabulary, learn(texts, len(chosen), concepts, seed, on_pass)
+def label_of(terms: list[str]) -> str:
+    """Return the first few terms that each add a word."""
+    shown: set[str] = set()
 
+    def is_new(term: str) -> bool:
+        before = shown.isdisjoint(term.split())
+        shown.update(term.split() if before else ())
+        return before
 
-def _choose_terminals(keys: Keys, frequency: Ints, texts: int) -> Ints:
-    telling = (keys >= STOP_KEYS) & (frequency >= 2) & (frequency <= max(_COMMONEST * texts, 30))
-    usable = np.flatnonzero(telling)
-    return np.sort(usable[np.argsort(-frequency[usable], kind="stable")[:_MAX_TERMINALS]])
-
-
-def _commonest_words(
-    documents: Tokens, spellings: Sequence[bytes], term_of_word: Ints, terms: Ints
-) -> list[bytes]:
-    uses = np.bincount(documents.words, minlength=len(spellings))
-    order = np.lexsort((-uses, term_of_word))
-    return [spellings[word] for word in order[np.searchsorted(term_of_word[order], terms)].tolist()]
+    return ", ".join(islice(filter(is_new, terms), _LABEL_WORDS))

@@ -109,8 +109,7 @@ def idf_of(segments: Sequence[Postings], documents: int, keys: Keys) -> Floats:
         for place, key in enumerate(keys):
             idf[place] += _frequency(segment, key)
     for place, frequency in enumerate(idf):
-        odds = np.float32((documents - frequency + 0.5) / (frequency + 0.5))
-        idf[place] = np.log1p(odds) if frequency else 0
+        idf[place] = np.log((documents + 1) / (frequency + 0.5)) if frequency else 0
     return idf
 
 
@@ -155,24 +154,26 @@ def ids_of(segments: Sequence[Postings], positions: Ints) -> Bytes:
 
 @guarded
 def score_documents(
-    segments: Sequence[Postings], mean_length: float, keys: Keys, idf: Floats, positions: Ints
-) -> tuple[Floats, Floats]:
-    """Return the documents' BM25 scores for some terms, and the share of their idf each holds."""
+    segments: Sequence[Postings], mean_length: float, keys: Keys, weights: Floats, positions: Ints
+) -> tuple[Floats, Floats, Flags]:
+    """Return the documents' BM25 scores, the share of the weight each holds, and which terms."""
+    holds = np.zeros((len(keys), len(positions)), np.bool_)
     scores, held = np.zeros(len(positions)), np.zeros(len(positions))
     total = 0.0
     for term, key in enumerate(keys):
-        total += idf[term]
+        total += weights[term]
         for segment in segments:
             start, stop = _span(segment, key)
             for place, position in enumerate(positions):
                 document = position - segment.base
                 at = _seek(segment.entries, start, stop, document)
                 if at < stop and segment.entries[at] >> 32 == document:
-                    scores[place] += idf[term] * _saturation(segment.entries[at], mean_length)
-                    held[place] += idf[term]
+                    scores[place] += weights[term] * _saturation(segment.entries[at], mean_length)
+                    held[place] += weights[term]
+                    holds[term, place] = True
     for place in range(len(held)):
         held[place] /= total or 1.0
-    return scores, held
+    return scores, held, holds
 
 
 @guarded

@@ -11,6 +11,7 @@ from phil.documents import Document
 from phil.index.postings import invert, slots_of
 from phil.text.analyzer import Analyzer, Tokens, id_keys_of, join_tokens, stem_keys_of
 from phil.text.bags import count_terms, number_keys, places_in
+from phil.text.words import word_starts
 
 
 class Batch(NamedTuple):
@@ -118,7 +119,7 @@ def build_segment(analyzer: Analyzer, batches: Sequence[Batch]) -> Segment:
         id_keys,
         *pack([body for batch in batches for body in batch.bodies]),
         tokens.lexicon,
-        np.append(0, np.flatnonzero(tokens.lexicon == ord(" ")) + 1),
+        word_starts(tokens.lexicon),
         word_keys,
         tokens.words,
         tokens.starts,

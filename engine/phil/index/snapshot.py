@@ -10,7 +10,8 @@ import numpy as np
 from xxhash import xxh3_64_intdigest as key_of
 
 from phil.arrays import Bytes, Flags, Floats, Ints, Keys, Rows, offsets
-from phil.index.gathering import Texts, first_uses, gather_rows, gather_texts, products
+from phil.index.cosines import products
+from phil.index.gathering import Texts, first_uses, gather_rows, gather_texts
 from phil.index.model import Model
 from phil.index.postings import Postings, Scratch, best_documents, count_matches, idf_of, ids_of
 from phil.index.segment import Segment, texts_of
@@ -57,6 +58,10 @@ class Part(_Unchanging):
         return float(self.segment.lengths.sum(dtype=np.float64, where=self.alive))
 
     @cached_property
+    def tokens(self) -> int:
+        return int(np.diff(self.segment.starts[::2]).sum(where=self.alive))
+
+    @cached_property
     def lost(self) -> Ints:
         return self.segment.lost_postings(self.alive)
 
@@ -83,11 +88,11 @@ class Snapshot(_Unchanging):
         self.mean_length = max(sum(part.length for part in parts) / max(self.documents, 1), 1.0)
         self._bases = offsets(np.array([part.segment.size for part in parts]))
         self._scratch = Scratch()
-        self._base_list: list[int] = self._bases.tolist()
+        self.bases: list[int] = self._bases.tolist()
 
     def locate(self, position: int) -> tuple[Segment, int]:
-        part = bisect_right(self._base_list, position) - 1
-        return self.parts[part].segment, position - self._base_list[part]
+        part = bisect_right(self.bases, position) - 1
+        return self.parts[part].segment, position - self.bases[part]
 
     def best_by_keyword(
         self, keys: Keys, starts: Ints, k: int, with_ids: bool = True
@@ -107,7 +112,7 @@ class Snapshot(_Unchanging):
         if not len(query.columns):
             return np.zeros(0, np.int64), np.zeros(0)
         found, scored = [], []
-        for part, vectors, base in zip(self.parts, self._vectors, self._base_list, strict=False):
+        for part, vectors, base in zip(self.parts, self._vectors, self.bases, strict=False):
             rows = vectors.shortlist(query, k * part.segment.size // max(part.size, 1) + 1)
             rows = first_uses(rows, part.alive)
             found.append(rows + base)
@@ -142,6 +147,12 @@ class Snapshot(_Unchanging):
     def beliefs(self, positions: Ints) -> Rows:
         return Rows(*gather_rows(self._beliefs, self._bases, positions, CANDIDATES))
 
+    def by_id(self) -> Ints:
+        """Return the documents' positions, in an order that depends only on their ids."""
+        keys = np.concatenate([part.segment.id_keys for part in self.parts])
+        order = np.argsort(keys, kind="stable")
+        return np.asarray(order[np.concatenate([part.alive for part in self.parts])[order]])
+
     def sample(self, size: int) -> Tokens:
         """Return the tokens of up to `size` documents, drawn by the keys of their ids."""
         keys = np.concatenate([part.segment.id_keys[part.alive] for part in self.parts])
@@ -151,6 +162,10 @@ class Snapshot(_Unchanging):
         return join_tokens([part.segment.tokens.take(texts_of(some)) for part, some in pairs])
 
     @cached_property
+    def mean_tokens(self) -> float:
+        return sum(part.tokens for part in self.parts) / max(self.documents, 1)
+
+    @cached_property
     def postings(self) -> Sequence[Postings]:
         def of(part: Part, base: int) -> Postings:
             s = part.segment
@@ -158,7 +173,7 @@ class Snapshot(_Unchanging):
                 base, s.table, s.entries, s.id_keys, s.ids, s.id_starts, part.alive, part.lost
             )
 
-        return listed(list(map(of, self.parts, self._base_list)))
+        return listed(list(map(of, self.parts, self.bases)))
 
     @cached_property
     def _best_documents(self) -> Callable[..., tuple[Ints, Floats, Bytes]]:

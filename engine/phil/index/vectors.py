@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from phil.index.neighbours import Lists
 
 _FEW = 1024  # a query would scan every code of so few documents, so they are scored exactly
-_SHARD = 2048
+_SHARD = 512
 
 
 @dataclass(frozen=True)
@@ -46,13 +46,19 @@ class Vectors:
 
 def build_vectors(model: Model, segment: Segment, advance: Callable[[int], object]) -> Arrays:
     """Return the arrays of a segment's `Vectors`."""
-    terminals = model.terminals_of(segment.word_keys)[segment.words]
+    terminal_of = model.terminals_of(segment.word_keys)
+
+    def read(starts: Ints) -> tuple[Rows, Rows]:
+        words, starts = segment.words[starts[0] : starts[-1]], starts - starts[0]
+        terminals, keys = terminal_of[words], segment.word_keys[words]
+        return model.vectors(terminals, starts), model.read(keys, terminals, starts)[1]
+
     shards = (
         segment.starts[2 * first : 2 * (first + _SHARD) + 1]
         for first in range(0, segment.size + 1, _SHARD)
     )
     parts = []
-    for part in in_parallel(lambda starts: model.read(terminals, starts), shards):
+    for part in in_parallel(read, shards):
         parts.append(part)
         advance(part[0].height)
     concepts, beliefs = map(stack, zip(*parts, strict=True))

@@ -8,6 +8,7 @@ import numpy as np
 from phil.arrays import Floats, Ints, Rows
 from phil.kernels import guarded, uint64
 from phil.network.model import Network
+from phil.sparse import summed
 
 _SATURATION = 1.6  # of a terminal's count, as in BM25
 WIDTH = 32  # the strongest concepts kept; ranking is no better with more
@@ -15,25 +16,35 @@ _SOFTNESS = 0.35  # chosen on the retrieval sets, where 0.25 to 0.55 differ litt
 _CROWDING = 0.5  # weakens concepts that are in every vector, which would blur FAISS's lists
 
 
-def loadings_of(network: Network, shares: Floats) -> Floats:
-    """Return how strongly each link's child points to its parent."""
-    children, (_, parents, weights) = network.links.row_of_each(), network.links
-    loadings = ((1 - network.prior[parents, 0]) * weights / shares[children]) ** _SOFTNESS
-    mass = np.bincount(parents, loadings * shares[children], network.concepts)
+def loadings_of(
+    network: Network, shares: Floats, words: Ints, compounds: Ints
+) -> tuple[Rows, Floats]:
+    """Return how strongly each terminal points to each concept, and its share of the texts.
+
+    Both count a word's uses in compounds too, which are given as pairs of `words` and `compounds`.
+    """
+    owners = np.append(np.arange(network.terminals), words)
+    sources = np.append(np.arange(network.terminals), compounds)
+    links = network.to_terminals.take(sources)
+    shares = np.bincount(owners, shares[sources]).astype(np.float64)
+    caused = (network.chance * network.mean_levels)[links.columns] * links.values
+    rows = summed(owners[links.row_of_each()], links.columns, caused, len(shares), network.concepts)
+    share = shares[rows.row_of_each()]
+    loadings = (rows.values / share) ** _SOFTNESS
+    mass = np.bincount(rows.columns, loadings * share, network.concepts)
     crowding = mass + mass.sum() / max(network.concepts, 1)
-    weakened: Floats = (loadings * crowding[parents] ** -_CROWDING).astype(np.float32)
-    return weakened
+    weakened = (loadings * crowding[rows.columns] ** -_CROWDING).astype(np.float32)
+    return rows._replace(values=weakened), np.minimum(shares, 0.9)
 
 
-def embed(network: Network, loadings: Floats, idf: Floats, texts: Rows) -> Rows:
+def embed(loadings: Rows, weights: Floats, concepts: int, texts: Rows) -> Rows:
     """Return a unit vector for each row of terminals' counts, strongest concept first."""
-    links = network.links
-    return Rows(*_embed(links.starts, links.columns, loadings, idf, network.concepts, *texts))
+    return Rows(*_embed(*loadings, weights, concepts, *texts))
 
 
 @guarded
 def _embed(
-    link_starts: Ints, parents: Ints, loadings: Floats, idf: Floats, concepts: int,
+    link_starts: Ints, parents: Ints, loadings: Floats, weights: Floats, concepts: int,
     text_starts: Ints, terminals: Ints, counts: Floats,
 ) -> tuple[Ints, Ints, Floats]:  # fmt: skip
     starts = np.zeros(len(text_starts), np.int64)
@@ -44,7 +55,7 @@ def _embed(
         seen = 0
         for entry in range(text_starts[text], text_starts[text + 1]):
             terminal, count = terminals[entry], counts[entry]
-            weight = np.float32(idf[terminal] * count / (count + _SATURATION))
+            weight = np.float32(weights[terminal] * count / (count + _SATURATION))
             for link in range(uint64(link_starts[terminal]), uint64(link_starts[terminal + 1])):
                 touched[seen] = parents[link]
                 seen += sums[parents[link]] == 0

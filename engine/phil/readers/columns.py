@@ -18,17 +18,19 @@ class Columns(NamedTuple):
     id: str | None = None
     title: str | None = None
     texts: tuple[str, ...] = ()
+    keyed: bool = True  # if not, records need no id, and a column of text stands in for it
 
     @property
     def named(self) -> list[str]:
         return [name for name in (self.id, self.title, *self.texts) if name]
 
     def find_id(self, names: Collection[str]) -> str | None:
-        return find(self.id, names) if self.id else find("id", names) or find("_id", names)
+        wanted = [self.id] if self.id else ["id", "_id"] + ["query", "text"] * (not self.keyed)
+        return next(filter(None, (find(name, names) for name in wanted)), None)
 
     def require_id(self, names: Collection[str]) -> str:
-        if key := self.find_id(names):
-            return key
+        if (key := self.find_id(names)) or not self.keyed:
+            return key or ""
         raise InputError(
             f'it has no "{self.id or "id"}" column (its columns: {listed(names)}); '
             "name the one that holds the id with --id-field"
@@ -81,14 +83,14 @@ def listed(names: Collection[str]) -> str:
 @lru_cache(maxsize=256)  # most records of a file have the same keys
 def _plan(columns: Columns, keys: tuple[str, ...]) -> tuple[dict[str, list[str]], dict[str, str]]:
     """Return the keys that fill each role, and the field that each other key becomes."""
-    roles = {"id": [columns.require_id(keys)]}
+    roles = {"id": [columns.require_id(keys)]} if columns.keyed else {}
     wanted = {"title": [columns.title or "title"], "text": columns.texts or ["text"]}
     for role, names in wanted.items():
         if found := [key for name in names if (key := find(name, keys))]:
             roles[role] = found
     used = {key for found in roles.values() for key in found}
     fields = {
-        key: unused(f"original_{key}", keys) if key in ("id", "title", "text") else key
+        key: unused(f"original_{key}", keys) if key in ("title", "text", *roles) else key
         for key in keys
         if key not in used
     }

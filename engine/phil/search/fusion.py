@@ -6,28 +6,31 @@ from typing import NamedTuple
 import numpy as np
 
 from phil.arrays import Floats, Ints
+from phil.index.cosines import fill_signals
 from phil.index.postings import K1, B
 from phil.kernels import kernel, uint64
 from phil.search.pool import Pool
-from phil.search.sparse import cosines_to_centroid
+from phil.sparse import cosines_to_centroid
 from phil.text.bags import count_terms
 
 # Chosen on eight sets of abstracts, entities and products; halving any one changes little.
 MATCH = {
     "keyword": 1.0,  # BM25, over the best candidate's
     "word_pairs": 0.4,  # the query's neighbouring words are neighbours here too
-    "coverage": 0.45,  # the share of the query's idf that the document has
-    "title_coverage": 0.3,  # and that its title has
+    "coverage": 0.65,  # the share of the query's weight that the document has
+    "title_coverage": 0.2,  # the share of its idf that the title has
     "title_precision": 0.4,  # the share of the title's idf that the query has
     "exact_title": 0.4,  # the title is the query word for word, before stemming
-    "concept": 0.2,  # the cosine of the concept vectors
+    "concept": 0.1,  # the cosine of the concept vectors
+    "implied_words": 0.8,  # the document has the concepts of the query's words that it lacks
 }
-FEEDBACK = {"word_feedback": 0.7, "concept_feedback": 0.5}  # cosines to the best ten's centroid
+FEEDBACK = {"word_feedback": 0.7, "concept_feedback": 0.7}  # cosines to the best ten's centroid
 _FEEDBACK_DOCUMENTS = 10
 _FEEDBACK_STEEPNESS = 8.0
 _TITLES_SPELLED = 30
 _PAIRED_TOKENS = 256  # of the query
 _MATCH_SIGNALS = len(MATCH)
+_TITLE_COVERAGE, _TITLE_PRECISION, _EXACT_TITLE, _CONCEPT, _IMPLIED = range(3, _MATCH_SIGNALS)
 _NAMES = (*MATCH, *FEEDBACK)
 _WEIGHTS = np.array([*MATCH.values(), *FEEDBACK.values()])
 
@@ -41,16 +44,19 @@ class Scores(NamedTuple):
 
 def fuse(pool: Pool) -> Scores:
     parts = _word_signals(pool.terms, pool.starts, pool.idf, pool.asked, pool.bm25, pool.coverage)
-    _, _, _, title_coverage, title_precision, exact_title, concept, by_word, by_concept = parts
-    _mark_exact_titles(pool, title_coverage + title_precision, exact_title)
-    concept[:] = pool.cosines()
-    match, trust = _weigh(parts)
+    _mark_exact_titles(pool, parts[_TITLE_COVERAGE] + parts[_TITLE_PRECISION], parts[_EXACT_TITLE])
+    if (reading := pool.question.reading) and (model := pool.snapshot.model):
+        fill_signals(
+            *model.loadings, reading.dense, pool.terminals, pool.weights, pool.holds,
+            *pool.concepts, pool.trust, parts[_CONCEPT], parts[_IMPLIED],
+        )  # fmt: skip
+    match, heed = _weigh(parts, pool.trust * bool(pool.concept_count))
+    by_word, by_concept = parts[-2], parts[-1]
     starts, terms, counts = count_terms(pool.terms, pool.starts, len(pool.idf))
     weights = _unit_bm25(starts, terms, counts, pool.idf, pool.snapshot.mean_length)
-    by_word *= cosines_to_centroid(starts, terms, weights, len(pool.idf), trust)
-    by_concept *= pool.concept_count and cosines_to_centroid(
-        *pool.concepts, pool.concept_count, trust
-    )
+    by_word *= cosines_to_centroid(starts, terms, weights, len(pool.idf), heed)
+    if pool.concept_count:
+        by_concept *= cosines_to_centroid(*pool.concepts, pool.concept_count, heed)
     return Scores(match, match + by_word + by_concept, _NAMES, parts)
 
 
@@ -99,11 +105,11 @@ def _word_signals(
 
 
 @kernel
-def _weigh(signals: Floats) -> tuple[Floats, Floats]:
-    """Weigh the signals in place, so that the best match is 1. Return the matches, and the trust
-    that feedback puts in each candidate."""
+def _weigh(signals: Floats, trust: float) -> tuple[Floats, Floats]:
+    """Weigh the signals in place, so that the best match is 1. Return the matches, and the heed
+    that feedback pays to each candidate."""
     size = signals.shape[1]
-    match, trust = np.zeros(size), np.zeros(size)
+    match, heed = np.zeros(size), np.zeros(size)
     for signal in range(_MATCH_SIGNALS):
         for candidate in range(size):
             match[candidate] += _WEIGHTS[signal] * signals[signal, candidate]
@@ -115,11 +121,12 @@ def _weigh(signals: Floats) -> tuple[Floats, Floats]:
             signals[signal, candidate] = (
                 weight * signals[signal, candidate] / top if is_match else weight
             )
-    untrusted = match.copy()
+        signals[-1, candidate] *= trust
+    unheeded = match.copy()
     for _ in range(min(_FEEDBACK_DOCUMENTS, size)):
-        leader = untrusted.argmax()
-        trust[leader], untrusted[leader] = np.exp(_FEEDBACK_STEEPNESS * (match[leader] - 1)), -1
-    return match, trust
+        leader = unheeded.argmax()
+        heed[leader], unheeded[leader] = np.exp(_FEEDBACK_STEEPNESS * (match[leader] - 1)), -1
+    return match, heed
 
 
 @kernel

@@ -7,7 +7,7 @@ import numpy as np
 from phil.arrays import Floats, Ints, Rows
 from phil.kernels import kernel
 from phil.search.pool import Pool
-from phil.search.sparse import add_cosines
+from phil.sparse import add_cosines
 
 # Chosen on the ambiguous web queries, and on words of different newsgroups merged into one.
 _BESIDE_QUERY = 1.4  # a word next to one of the query's says more about its meaning

@@ -7,9 +7,9 @@ import numpy as np
 from phil.arrays import Floats, Ints
 from phil.dpp.proportional import Items, choose_in_proportion
 from phil.kernels import kernel
+from phil.linkage import average_link
 from phil.search.claims import Claims
 from phil.search.likeness import compare, with_shared_neighbours
-from phil.search.linkage import average_link
 from phil.search.pool import Pool
 
 # Chosen together on the ambiguous web queries and on merged words, and checked on ordinary queries.

@@ -27,14 +27,18 @@ class Options(NamedTuple):
 
 @lru_cache(maxsize=64, typed=True)
 def options_of(k: int, offset: int, diversity: float, mode: str, explain: bool) -> Options:
-    for name, value in (("k", k), ("offset", offset)):
-        if not isinstance(value, Integral) or value < 0:
-            raise InputError(f"{name} must be a whole number from 0 up, not {value!r}")
+    check_whole("k", k)
+    check_whole("offset", offset)
     if not isinstance(diversity, Real) or not 0 <= diversity <= 1:
         raise InputError(f"diversity must be a number from 0 to 1, not {diversity!r}")
     if mode not in list(Mode):
         raise InputError(f"mode must be one of {', '.join(Mode)}, not {mode!r}")
     return Options(int(offset), int(offset) + int(k), float(diversity), mode, bool(explain))
+
+
+def check_whole(name: str, value: object, least: int = 0) -> None:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} must be a whole number from {least} up, not {value!r}")
 
 
 def check_query(query: object) -> None:

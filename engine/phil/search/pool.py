@@ -1,16 +1,19 @@
 """A query and its candidates, with their terms numbered among themselves."""
 
+from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from phil.arrays import Floats, Ints, Keys, Rows
-from phil.index.gathering import products
 from phil.index.postings import score_documents
 from phil.index.snapshot import Snapshot
 from phil.text.analyzer import STOP_KEYS
 from phil.text.bags import number_keys
+
+# Concepts tell little of a few words, and cost 8% of nDCG on ad titles if they count in full.
+_TOKENS_TRUSTED, _LEAST_TRUST = 30, 0.05
 
 
 class Reading(NamedTuple):
@@ -33,10 +36,9 @@ def ask(snapshot: Snapshot, text: str, use_network: bool) -> Question:
     terms = matched_terms(keys)
     if not (use_network and model):
         return Question(text, keys, terms, None)
-    concepts, beliefs = model.read(model.terminals_of(terms), np.array([0, 0, len(terms)]))
-    dense = np.zeros(model.network.concepts, np.float32)
-    dense[concepts.columns] = concepts.values
-    return Question(text, keys, terms, Reading(concepts, dense, beliefs))
+    terminals, starts = model.terminals_of(keys[:-1]), np.array([0, 0, len(keys) - 1])
+    concepts, beliefs = model.vectors(terminals, starts), model.read(keys, terminals, starts)[1]
+    return Question(text, keys, terms, Reading(concepts, model.dense(concepts), beliefs))
 
 
 def matched_terms(keys: Keys) -> Keys:
@@ -52,22 +54,21 @@ class Pool:
         self.snapshot, self.question, self.positions = snapshot, question, positions
         keys, self.words, self.starts = snapshot.texts(positions, question.terms)
         self.terms, firsts = number_keys(keys)
-        self.idf = snapshot.idf(keys[firsts])
-        self.asked = len(set(question.terms.tolist()))
-        self.bm25, self.coverage = score_documents(
-            snapshot.postings,
-            snapshot.mean_length,
-            question.terms,
-            self.idf[self.terms[: len(question.terms)]],
-            positions,
+        distinct = keys[firsts]
+        self.idf, uses = snapshot.idf(distinct), Counter(question.terms.tolist())
+        self.asked, asked = len(uses), distinct[: len(uses)]
+        self.trust = min(max((snapshot.mean_tokens / _TOKENS_TRUSTED) ** 2, _LEAST_TRUST), 1.0)
+        emphasis: list[float] = [*uses.values()]
+        if question.reading and (model := snapshot.model):
+            self.terminals = model.terminals_of(asked)
+            pairs = zip(emphasis, self.terminals.tolist(), strict=True)
+            emphasis = [count * model.importance.item(at) ** self.trust for count, at in pairs]
+        self.weights = self.idf[: self.asked] * emphasis
+        self.bm25, self.coverage, self.holds = score_documents(
+            snapshot.postings, snapshot.mean_length, asked, self.weights, positions
         )
         self.concept_count = len(question.reading.dense) if question.reading else 0
 
     @cached_property
     def concepts(self) -> Rows:
         return self.snapshot.concepts(self.positions)
-
-    def cosines(self) -> Floats:
-        """Return the cosine of each candidate's concept vector to the query's."""
-        reading, rows = self.question.reading, np.arange(len(self.positions))
-        return products(*self.concepts, rows, reading.dense) if reading else np.zeros(len(rows))

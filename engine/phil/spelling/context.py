@@ -16,27 +16,26 @@ def best_in_context(
 ) -> bytes:
     scores, texts = zip(*guesses, strict=True)
     terminals = model.terminals_of(analyzer.keys([*texts, *context]))
-    (starts, parents, _), concepts = model.network.links, model.network.concepts
     chosen, around = terminals[: len(texts)], terminals[len(texts) :]
-    cosines = _cosines(starts, parents, model.loadings, model.idf, concepts, chosen, around)
+    cosines = _cosines(*model.loadings, model.weights, model.network.concepts, chosen, around)
     return guesses[np.argmin(scores - _FIT * cosines)][1]
 
 
 @guarded
 def _cosines(
-    starts: Ints, parents: Ints, loadings: Floats, idf: Floats, concepts: int,
+    starts: Ints, parents: Ints, loadings: Floats, weights: Floats, concepts: int,
     guesses: Ints, context: Ints,
 ) -> Floats:  # fmt: skip
     """Return the cosine of each guess's concepts to the context's, or 0 where there are none."""
     dense, cosines, squares = np.zeros(concepts), np.zeros(len(guesses)), 0.0
     for terminal in context:
-        if terminal < len(idf):
+        if terminal < len(weights):
             for link in range(starts[terminal], starts[terminal + 1]):
-                weight = idf[terminal] * loadings[link]
+                weight = weights[terminal] * loadings[link]
                 squares += weight * (weight + 2 * dense[parents[link]])
                 dense[parents[link]] += weight
     for at, terminal in enumerate(guesses):
-        if terminal < len(idf):
+        if terminal < len(weights):
             product = own = 0.0
             for link in range(starts[terminal], starts[terminal + 1]):
                 product += loadings[link] * dense[parents[link]]

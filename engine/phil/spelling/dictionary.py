@@ -5,11 +5,11 @@ from functools import cache, partial
 import numpy as np
 
 from phil.arrays import Bytes, Flags, Ints, Strings, chain, gather, offsets
-from phil.index.snapshot import Snapshot
+from phil.index.snapshot import Part, Snapshot
 from phil.kernels import specialised
 from phil.spelling.guessing import LONGEST, SHELVES, Shelves, best_guesses, describe
 from phil.spelling.mistakes import cost_tables
-from phil.spelling.written import code_points, letters_of, written_uses
+from phil.text.written import code_points, letters_of, written
 
 _RARITY = 0.6  # the weight of a word's log frequency, under 1 since rare words are misspelled more
 # The score of the typed word's being right and new to the collection, which a guess must beat.
@@ -51,11 +51,18 @@ def _written_words(snapshot: Snapshot) -> tuple[Strings, Ints]:
     words = np.concatenate([s.spelled + base for s, base in zip(segments, bases, strict=False)])
     keys = np.concatenate([each.spelling_keys for each in segments])
     _, firsts, distinct = np.unique(keys, return_index=True, return_inverse=True)
-    written = np.concatenate([part.derived(written_uses) for part in snapshot.parts])
-    uses = np.bincount(distinct, written[words])
+    counts = np.concatenate([part.derived(_written_uses) for part in snapshot.parts])
+    uses = np.bincount(distinct, counts[words])
     order = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)]
     starts, places = gather(chain([each.word_starts for each in segments]), words[firsts[order]])
     return Strings(np.concatenate([each.lexicon for each in segments])[places], starts), uses[order]
+
+
+def _written_uses(part: Part) -> Ints:
+    """Return how often each word is written in the documents that are left."""
+    tokens = part.segment.tokens
+    counted = written(tokens) & np.repeat(part.alive, np.diff(tokens.starts[::2]))
+    return part.segment.uses - np.bincount(tokens.words[~counted], minlength=len(part.segment.uses))
 
 
 def _shelve(lexicon: Bytes, uses: Ints) -> Shelves:

@@ -12,7 +12,7 @@ from phil.store.database import insert_rows
 from phil.store.schema import collections, deletions, documents, revisions
 
 _KEYS_AT_ONCE = 10_000  # SQLite takes 32,766 parameters
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class Revision(NamedTuple):
@@ -63,7 +63,7 @@ class Ledger:
         return int(self.connection.scalar(highest)) + 1
 
     def find(self, ids: Sequence[str]) -> dict[str, Stored]:
-        ids = [key for key in ids if not _UNSTORABLE.search(key)]
+        ids = [key for key in ids if not UNSTORABLE.search(key)]
         found: dict[str, Stored] = {}
         for start in range(0, len(ids), _KEYS_AT_ONCE):
             rows = select(documents.c.id, documents.c.number, documents.c.body).where(

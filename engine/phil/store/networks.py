@@ -1,5 +1,6 @@
-"""A collection's network as rows of terms, concepts and links."""
+"""A collection's network as rows of terms, compounds, concepts and links."""
 
+from collections.abc import Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -7,20 +8,39 @@ import numpy as np
 from sqlalchemy import TableClause, delete, select
 
 from phil.arrays import rows_from
-from phil.network.model import Network, Vocabulary, network_of, prior_of
+from phil.network.model import Network, network_of, prior_of
 from phil.store import schema
 from phil.store.database import insert_rows
 from phil.store.ledger import Ledger
+from phil.text.vocabulary import Vocabulary
 
 
 class Learned(NamedTuple):
     revision: int  # that stored the network
     last_number: int  # of the documents that there were when it was learned
+    documents: int  # how many there were
+    concepts: int | None  # the most that were asked for
+
+
+class Recipe(NamedTuple):
+    """What was asked of learning, which holds when the network is learned again unasked."""
+
+    concepts: int | None
+    lessons: Sequence[tuple[str, str]]  # more titles and texts
 
 
 def last_learned(ledger: Ledger) -> Learned | None:
-    columns = _read(ledger, schema.networks)
+    columns = _read(ledger, schema.networks)[: len(Learned._fields)]
     return Learned(*(column[0] for column in columns)) if columns[0] else None
+
+
+def last_recipe(ledger: Ledger) -> Recipe:
+    learned, (_, titles, texts) = last_learned(ledger), _read(ledger, schema.lessons)
+    return Recipe(learned.concepts if learned else None, list(zip(titles, texts, strict=True)))
+
+
+def save_lessons(ledger: Ledger, lessons: Sequence[tuple[str, str]]) -> None:
+    _replace(ledger, schema.lessons, range(len(lessons)), *zip(*lessons, strict=True))
 
 
 def save_network(
@@ -28,17 +48,21 @@ def save_network(
 ) -> None:
     terminals, links = network.terminals, network.links
     nodes = range(terminals + network.concepts)
-    stems, words, shares = vocabulary
+    stems, words, shares, repeats, gains, texts = vocabulary
     children, parents = links.row_of_each().tolist(), (links.columns + terminals).tolist()
-    universal = network.universal.tolist()
-    _replace(ledger, schema.networks, *([value] for value in learned))
-    _replace(ledger, schema.terms, nodes[:terminals], stems, words, shares.tolist(), universal)
+    figures = (column.tolist() for column in (shares, network.universal, repeats))
+    header, compounds = (*learned, texts, *network.lengths.tolist()), np.flatnonzero(gains)
+    _replace(ledger, schema.networks, *([value] for value in header))
+    _replace(ledger, schema.terms, nodes[:terminals], stems, words, *figures)
+    _replace(ledger, schema.compounds, compounds.tolist(), gains[compounds].tolist())
     _replace(ledger, schema.concepts, nodes[terminals:], *network.prior.T[1:].tolist())
     _replace(ledger, schema.links, children, parents, links.values.tolist())
 
 
 def load_network(ledger: Ledger) -> tuple[Vocabulary, Network]:
-    _, stems, words, shares, universal = _read(ledger, schema.terms)
+    *_, texts, length, spread = (column[0] for column in _read(ledger, schema.networks))
+    _, stems, words, shares, universal, repeats = _read(ledger, schema.terms)
+    compounds, compound_gains = _read(ledger, schema.compounds)
     concepts, *levels = _read(ledger, schema.concepts)
     children, parents, weights = _read(ledger, schema.links)
     links = rows_from(
@@ -47,8 +71,11 @@ def load_network(ledger: Ledger) -> tuple[Vocabulary, Network]:
         np.array(weights),
         height=len(stems) + len(concepts),
     )
-    network = network_of(links, np.array(universal), prior_of(np.array(levels).T))
-    return Vocabulary(stems, words, np.array(shares)), network
+    gains = np.zeros(len(stems))
+    gains[compounds] = compound_gains
+    prior, lengths = prior_of(np.array(levels).T), np.array([length, spread])
+    vocabulary = Vocabulary(stems, words, np.array(shares), np.array(repeats), gains, texts)
+    return vocabulary, network_of(links, np.array(universal), prior, lengths)
 
 
 def _replace(ledger: Ledger, table: TableClause, *columns: Any) -> None:

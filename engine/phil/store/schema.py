@@ -20,7 +20,13 @@ documents = _table("phil_documents", "number collection id body")
 deletions = _table("phil_deletions", "collection revision number")
 
 # Terms and concepts are nodes of one graph, so a link can join any two of them.
-networks = _table("phil_networks", "collection revision last_number")
-terms = _table("phil_terms", "collection node stem word share universal")
+networks = _table(
+    "phil_networks", "collection revision last_number documents asked texts length spread"
+)
+terms = _table("phil_terms", "collection node stem word share universal repeats")
+compounds = _table("phil_compounds", "collection node gain")
 concepts = _table("phil_concepts", "collection node low middle high")
 links = _table("phil_links", "collection child parent weight")
+
+# Texts that are learned from but not indexed, kept for when the network is learned again.
+lessons = _table("phil_lessons", "collection number title text")

@@ -37,7 +37,9 @@ class Tokens(NamedTuple):
         return starts, self.words[tokens]
 
     def take(self, texts: Ints) -> "Tokens":
-        """Return the chosen texts, with a lexicon of their words alone."""
+        """Return the chosen texts, which are in order, with a lexicon of their words alone."""
+        if len(texts) == len(self.starts) - 1:
+            return self
         (starts, words), spellings = self.select(texts), self.spellings()
         used = np.bincount(words, minlength=len(spellings)) > 0
         lexicon = _lexicon([spellings[word] for word in np.flatnonzero(used).tolist()])

@@ -5,6 +5,7 @@ import unicodedata
 from functools import cache
 
 _SYMBOL = re.compile(r"[^\w\x00-\x7f]|[ʼـ¼-¾⅐-⅟]")
+_BEYOND_ASCII = re.compile(rb"[\x80-\xff][\x80-\xff ]*")
 _JOINERS = dict.fromkeys("‐‑‒–−", "-") | dict.fromkeys("♯＃", "#") | {"＋": "+", "＆": "&"}
 _JOINERS |= {"．": ".", "／": "/", "－": "-", "＿": "_", "ـ": ""}
 # Accents that NFKC could not compose, Hebrew and Arabic vowel points, and variation selectors.
@@ -26,7 +27,7 @@ def normalize(text: str) -> bytes:
 
 def strip_accents(words: bytes) -> bytes:
     """Return normalized words as they would be typed on a keyboard with no accents."""
-    return words.decode().translate(_PLAIN).encode()
+    return _BEYOND_ASCII.sub(lambda run: run[0].decode().translate(_PLAIN).encode(), words)
 
 
 @cache

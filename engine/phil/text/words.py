@@ -7,7 +7,7 @@ without spaces give each character and each pair of characters.
 
 import numpy as np
 
-from phil.arrays import Bytes, Ints
+from phil.arrays import Bytes, Flags, Ints
 from phil.kernels import helper, int64, kernel
 
 END = b"\xff"  # closes each text; UTF-8 never holds this byte
@@ -83,6 +83,23 @@ def number_words(stream: Bytes) -> tuple[Bytes, Ints, Ints]:
         token += 1
         at = stop
     return stream[:size].copy(), tokens, starts
+
+
+def word_starts(lexicon: Bytes) -> Ints:
+    return np.append(0, np.flatnonzero(lexicon == _SPACE) + 1)
+
+
+def unspaced(lexicon: Bytes) -> Flags:
+    """Flag the words of scripts that are written without spaces."""
+    return _unspaced(lexicon.tobytes(), word_starts(lexicon)[:-1])
+
+
+@kernel
+def _unspaced(data: bytes, starts: Ints) -> Flags:
+    flags = np.empty(len(starts), np.bool_)
+    for word, start in enumerate(starts):
+        flags[word] = _kind(data, start) >= _IDEOGRAPH
+    return flags
 
 
 @helper

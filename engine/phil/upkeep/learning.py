@@ -1,54 +1,75 @@
-"""When and how a collection's network is learned."""
+"""How a collection's network is learned: from what texts, and without holding anyone up."""
 
-import numpy as np
+from collections.abc import Iterable
+from random import Random
 
+from phil.documents import Text, as_records, title_and_text
 from phil.errors import InputError
-from phil.index.model import MAX_CONCEPTS, learn_from
-from phil.network.learning import PASSES
-from phil.store.networks import last_learned
+from phil.network.learning import PASSES, learn
+from phil.store.ledger import UNSTORABLE
+from phil.store.networks import Recipe, last_learned, last_recipe
+from phil.text.analyzer import join_tokens
+from phil.text.terminals import learn_vocabulary
 from phil.upkeep.keeper import Keeper
+from phil.upkeep.staleness import is_due
 
-FEWEST_DOCUMENTS = 20
-_SAMPLE_DOCUMENTS = 64_000
+MAX_CONCEPTS = 20_000
+_FEWEST_TRIED, _MOST_TRIED = 32, 2_000  # the second bounds the time that learning takes
+_TEXTS_PER_CONCEPT = 6
+_SAMPLE_TEXTS, _FEWEST_SAMPLED = 64_000, 20
 _SAMPLE_TOKENS = 8_000_000
+_LESSON_CHARACTERS = 6 * _SAMPLE_TOKENS
 
 
-def is_due(keeper: Keeper) -> bool:
-    """Say whether there is no network, or it has seen no more than half of the documents."""
-    state = keeper.state()
-    with keeper.reading() as ledger:
-        learned = last_learned(ledger)
-    last_number = learned.last_number if learned else 0
-    unseen = sum(
-        np.count_nonzero(part.alive[part.segment.numbers.searchsorted(last_number, side="right") :])
-        for part in state.parts.values()
-    )
-    return bool(unseen >= max(state.snapshot.documents / 2, FEWEST_DOCUMENTS))
-
-
-def check_settings(concepts: int | None, seed: int) -> None:
+def check_concepts(concepts: int | None) -> None:
     if concepts is not None and not (isinstance(concepts, int) and 1 <= concepts <= MAX_CONCEPTS):
         raise InputError(f"concepts must be from 1 to {MAX_CONCEPTS:,}, not {concepts!r}")
-    if not isinstance(seed, int | np.integer) or seed < 0:
-        raise InputError(f"the seed must be a whole number from 0 up, not {seed!r}")
 
 
-def learn_network(keeper: Keeper, concepts: int | None, seed: int) -> None:
+def lessons_from(texts: Iterable[Text], seed: int) -> list[tuple[str, str]]:
+    """Return an even sample of any number of texts, holding no more than the sample."""
+    rng, size, bar = Random(int(seed)), 0, 1.0
+    drawn: list[tuple[float, str, str]] = []
+    for each in as_records(texts, "text"):
+        title, text = title_and_text(each)
+        if (title or text) and (lot := rng.random()) < bar:
+            drawn.append((lot, UNSTORABLE.sub(" ", title), UNSTORABLE.sub(" ", text)))
+            size += len(title) + len(text)
+        while len(drawn) > _SAMPLE_TEXTS or (size > _LESSON_CHARACTERS and len(drawn) > 1):
+            bar *= 0.9
+            drawn = [kept for kept in drawn if kept[0] < bar]
+            size = sum(len(title) + len(text) for _, title, text in drawn)
+    return [(title, text) for _, title, text in drawn]
+
+
+def learn_if_due(keeper: Keeper, written: int, seed: int) -> None:
+    snapshot = keeper.state().snapshot
+    with keeper.reading() as ledger:
+        recipe = last_recipe(ledger) if is_due(snapshot, last_learned(ledger), written) else None
+    if recipe:
+        learn_network(keeper, recipe, seed)
+
+
+def learn_network(keeper: Keeper, recipe: Recipe, seed: int) -> None:
     """Learn from a sample while others go on writing, then switch network and vectors together."""
     state = keeper.state()
-    snapshot = state.snapshot
+    snapshot, analyzer = state.snapshot, state.analyzer
     if not snapshot.documents:
         raise InputError(
             "the collection has no documents to learn from; add some with `phil index`"
         )
     keeper.progress("Learning concepts", 0, PASSES)
-    size = min(_SAMPLE_DOCUMENTS, max(int(_SAMPLE_TOKENS / snapshot.mean_length), FEWEST_DOCUMENTS))
-    vocabulary, network = learn_from(
-        state.analyzer,
-        snapshot.sample(size),
-        concepts,
+    size = min(_SAMPLE_TEXTS, max(int(_SAMPLE_TOKENS / snapshot.mean_length), _FEWEST_SAMPLED))
+    parts = [snapshot.sample(size)]
+    if recipe.lessons:
+        parts.append(analyzer.split(text for lesson in recipe.lessons for text in lesson))
+    vocabulary, texts = learn_vocabulary(analyzer, join_tokens(parts))
+    network = learn(
+        texts,
+        vocabulary.readable(),
+        recipe.concepts or min(max(texts.height // _TEXTS_PER_CONCEPT, _FEWEST_TRIED), _MOST_TRIED),
         seed,
         on_pass=lambda: keeper.progress("Learning concepts", 1, PASSES),
     )
     with keeper.writing() as write:
-        write.set_network(vocabulary, network, learned_at=state)
+        write.set_network(vocabulary, network, state, recipe)

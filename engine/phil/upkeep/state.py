@@ -158,7 +158,7 @@ class Deriver:
     def _model(self, network: Revision) -> Model:
         name = network_file(network)
         arrays = self.folder.load(name) or self.folder.save(
-            name, Model.of(*load_network(self.ledger)).to_arrays()
+            name, Model.of(self.analyzer, *load_network(self.ledger)).to_arrays()
         )
         return Model.from_arrays(arrays)
 

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from phil.documents import Document
 from phil.index.model import Model
-from phil.network.model import Network, Vocabulary
+from phil.network.model import Network
 from phil.store.ledger import new_revision
-from phil.store.networks import Learned, save_network
+from phil.store.networks import Learned, Recipe, save_lessons, save_network
+from phil.text.vocabulary import Vocabulary
 from phil.upkeep.merging import merge
 from phil.upkeep.names import network_file
 from phil.upkeep.state import Deriver, Numbered, State
@@ -35,10 +36,14 @@ class Write:
         self._remove([row.number for row in stored.values()])
         return set(stored)
 
-    def set_network(self, vocabulary: Vocabulary, network: Network, learned_at: State) -> None:
-        learned = Learned(self._revision.number, learned_at.last_number)
+    def set_network(
+        self, vocabulary: Vocabulary, network: Network, learned_at: State, recipe: Recipe
+    ) -> None:
+        documents = learned_at.snapshot.documents
+        learned = Learned(self._revision.number, learned_at.last_number, documents, recipe.concepts)
+        save_lessons(self._ledger, recipe.lessons)
         save_network(self._ledger, learned, vocabulary, network)
-        arrays = Model.of(vocabulary, network).to_arrays()
+        arrays = Model.of(self._deriver.analyzer, vocabulary, network).to_arrays()
         model = Model.from_arrays(self._deriver.folder.save(network_file(self._revision), arrays))
         self._state = replace(self._state, network=self._revision, model=model)
 

@@ -3,7 +3,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from phil.search.linkage import average_link
+from phil.linkage import average_link
 
 
 def by_definition(similarity, cut):

@@ -1,4 +1,4 @@
-"""Counts the words that people wrote, apart from the tokens that the analyzer made up.
+"""Tells the words that people wrote from the tokens that the analyzer made up.
 
 Those are the joined forms ("six-cylinder" gives six, cylinder, sixcylinder) and the plain spellings
 that follow accented words. Both are told by the tokens just before them.
@@ -7,16 +7,14 @@ that follow accented words. Both are told by the tokens just before them.
 import numpy as np
 
 from phil.arrays import Bytes, Flags, Ints
-from phil.index.snapshot import Part
 from phil.kernels import guarded, guarded_helper
+from phil.text.analyzer import Tokens
 from phil.text.folding import strip_accents
 
 
-def written_uses(part: Part) -> Ints:
-    """Return how often each word is written in the documents that are left."""
-    segment = part.segment
-    letters, starts = letters_of(segment.lexicon)
-    return _count(letters, starts, segment.words, segment.starts, part.alive)
+def written(tokens: Tokens) -> Flags:
+    """Flag the tokens that are words of the text."""
+    return _written(*letters_of(tokens.lexicon), tokens.words, tokens.starts)
 
 
 def letters_of(lexicon: Bytes) -> tuple[Ints, Ints]:
@@ -31,22 +29,21 @@ def code_points(words: bytes) -> Ints:
 
 
 @guarded
-def _count(letters: Ints, starts: Ints, words: Ints, text_starts: Ints, alive: Flags) -> Ints:
-    uses, sizes = np.zeros(len(starts) - 1, np.int64), np.empty(len(starts) - 1, np.uint8)
+def _written(letters: Ints, starts: Ints, words: Ints, text_starts: Ints) -> Flags:
+    flags, sizes = np.zeros(len(words), np.bool_), np.empty(len(starts) - 1, np.uint8)
     for word in range(len(sizes)):
         sizes[word] = min(starts[word + 1] - starts[word] - 1, 255)
     for text in range(len(text_starts) - 1):
-        if alive[text >> 1]:
-            tokens = words[text_starts[text] : text_starts[text + 1]]
-            _count_text(letters, starts, sizes, tokens, uses)
-    return uses
+        first, stop = text_starts[text], text_starts[text + 1]
+        _flag_text(letters, starts, sizes, words[first:stop], flags[first:stop])
+    return flags
 
 
 @guarded_helper
-def _count_text(letters: Ints, starts: Ints, sizes: Bytes, tokens: Ints, uses: Ints) -> None:
+def _flag_text(letters: Ints, starts: Ints, sizes: Bytes, tokens: Ints, flags: Flags) -> None:
     """The chain a-b-c gives a, b, ab, c, bc, abc: a joined form ends in the token before it."""
     last = part = part_before = -1
-    for word in tokens:
+    for at, word in enumerate(tokens):
         head = int(sizes[word]) - int(sizes[last])  # the letters before the last token's
         is_pair = last == part and part_before >= 0 and head == sizes[part_before]
         may_end_so = last >= 0 and word != last and (is_pair or head == 0 or last != part)
@@ -57,7 +54,7 @@ def _count_text(letters: Ints, starts: Ints, sizes: Bytes, tokens: Ints, uses: I
         else:
             made_up = not is_pair or _holds(letters, starts, word, 0, part_before)
         if not made_up:
-            uses[word] += 1
+            flags[at] = True
             part_before, part = part, word
         last = word
 

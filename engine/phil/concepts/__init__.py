@@ -1,0 +1,1 @@
+"""What people do with concepts: list, draw, generate, compare and cluster."""

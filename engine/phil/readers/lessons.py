@@ -1,0 +1,1 @@
+"""Reads texts that are only learned from, and so need no ids."""
