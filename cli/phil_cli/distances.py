@@ -24,12 +24,13 @@ def compare(
 ) -> None:
     """Show the concept distance of two texts, and the concepts that they share."""
     with opened(db, collection) as store:
-        comparison = store.compare(
-            *with_paths_resolved(store, [text_of([first]), text_of([second])])
-        )
+        given = with_paths_resolved(store, [text_of([first]), text_of([second])])
+        comparison = store.compare(*given)
     if as_json:
         write_json(comparison)
         return
+    for each in given:
+        print(plain(f"{'document' if each in comparison.documents else 'text':<8} {each}"))
     print(f"distance {comparison.distance:.3f} (0 is the same concepts, 1 is none shared)")
     show_each(comparison.shared, lambda each: f"{each.share:5.0%}  {each.label}  #{each.id}", False)
 

@@ -226,9 +226,13 @@ class Collection:
         from phil.concepts import distances
 
         snapshot, model = self._with_concepts()
-        given = [(isinstance(each, str) and self.get(each)) or each for each in (first, second)]
+        ids = [each for each in (first, second) if isinstance(each, str)]
+        stored = {record["id"]: record for record in self.get(ids)}
+        given = [
+            stored.get(each, each) if isinstance(each, str) else each for each in (first, second)
+        ]
         one, other = (distances.point_of(model, snapshot.analyzer, each) for each in given)
-        return distances.compare(model, one, other)
+        return distances.compare(model, one, other, list(stored))
 
     def similar(self, to: str | Mapping[str, Any], k: int = 10) -> "list[Neighbour]":
         """Return the documents nearest to the one that has an id, or to a record."""
@@ -238,7 +242,9 @@ class Collection:
         snapshot, model = self._with_concepts()
         record = to if isinstance(to, Mapping) else self.get(to_id(to))
         if record is None:
-            raise InputError(f"no document has the id {to!r}; `phil export` lists them all")
+            raise InputError(
+                f'no document has the id {to!r}; for a text, give --text or {{"text": …}}'
+            )
         point = distances.point_of(model, snapshot.analyzer, record)
         return distances.nearest(snapshot, model, point, k, but=record.get("id"))
 

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 import phil
-from samples import on_subjects, sample_documents, subject_of, texts
+from samples import made_word, on_subjects, sample_documents, subject_of, texts
 
 
 def test_the_distance_is_a_metric_over_queries_documents_and_ads(sample):
@@ -28,6 +28,7 @@ def test_texts_on_one_subject_are_near_with_no_word_in_common(sample):
 
 def test_an_id_stands_for_its_document(sample):
     assert sample.compare("cats-02", sample.get("cats-02")).distance == 0
+    assert sample.compare("cats-02", "cats-999").documents == ["cats-02"]
 
 
 def test_neighbours_are_the_nearest_by_compare(sample):
@@ -80,3 +81,15 @@ def test_clusters_hold_each_document_once_however_it_was_written(collection, sam
         collection.cluster(len(ids) + 1)
     collection.delete(["empty", "unknown"])
     assert collection.cluster(7, seed=3) == sample.cluster(7, seed=3)
+
+
+@pytest.mark.parametrize("sizes", [[280, 60, 60], [320, 40, 40], [100, 50], [150, 150]])
+def test_a_subject_that_most_documents_have_gets_a_concept_too(collection, sizes):
+    rng, subjects = random.Random(0), [n for n, size in enumerate(sizes) for _ in range(size)]
+    drawn = ((100 * each + word for word in rng.sample(range(8), 5)) for each in subjects)
+    collection.index(
+        {"id": n, "text": " ".join(map(made_word, each))} for n, each in enumerate(drawn)
+    )
+    assert collection.compare(made_word(0), made_word(1)).distance < 0.1
+    assert collection.compare(made_word(0), made_word(100)).distance > 0.9
+    assert [each.size for each in collection.cluster()] == sizes

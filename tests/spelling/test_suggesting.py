@@ -49,3 +49,7 @@ def test_reranking_corrects_nothing(sample):
     for rerank in (phil.rerank, sample.rerank):
         answer = rerank("jagaur", sample_documents()[:30])
         assert (answer.suggestion, answer.corrected) == (None, False)
+
+
+def test_a_small_collection_does_not_bend_a_short_word_far(sample):
+    assert (sample.search("horse").ids, sample.spell("how to bake")) == ([], "how to bake")

@@ -1,6 +1,7 @@
 """What is no subject must not become a concept."""
 
 import random
+from collections import Counter
 
 import pytest
 
@@ -56,3 +57,14 @@ def test_documents_made_only_of_stock_sentences_still_teach_their_subjects(colle
     collection.index({"id": number, "text": text} for number, text in enumerate(texts))
     clusters = collection.cluster(SUBJECTS)
     assert [len({int(key) % SUBJECTS for key in each.documents}) for each in clusters] == [1] * 6
+
+
+@pytest.mark.parametrize("length", [7, 14])
+def test_signatures_made_of_subject_words_do_not_make_documents_near(collection, length):
+    rng, documents = random.Random(0), on_subjects([150] * SUBJECTS)
+    signatures = [subject_text(rng, writer, length) for writer in range(3)]
+    collection.index(
+        {**each, "text": f"{each['text']} {rng.choice(signatures)}"} for each in documents
+    )
+    subjects = [Counter(key[0] for key in each.documents) for each in collection.cluster(SUBJECTS)]
+    assert sum(max(each.values()) for each in subjects) >= 0.98 * len(documents)

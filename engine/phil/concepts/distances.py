@@ -17,7 +17,7 @@ from phil.index.snapshot import Snapshot
 from phil.text.analyzer import Analyzer
 
 _SHARED = 5
-_NO_CONCEPTS = "no word of %r has a concept, so it is as far as can be from all other texts"
+_NO_CONCEPTS = "no word of %r has a concept, so it is at distance 1 from any different text"
 
 _log = logging.getLogger("phil")
 
@@ -33,6 +33,7 @@ class Shared:
 class Comparison:
     distance: float  # from 0, for the same concepts in the same proportions, to 1, for none shared
     shared: list[Shared]
+    documents: list[str]  # the arguments that were read as ids
 
 
 @dataclass(frozen=True)
@@ -58,16 +59,16 @@ def point_of(model: Model, analyzer: Analyzer, given: Text) -> Point:
     return Point(title, text, vector)
 
 
-def compare(model: Model, first: Point, second: Point) -> Comparison:
+def compare(model: Model, first: Point, second: Point, ids: list[str]) -> Comparison:
     one, other = model.dense(first.vector), model.dense(second.vector)
     if not (one.any() and other.any()):
-        return Comparison(float(first[:2] != second[:2]), [])
+        return Comparison(float(first[:2] != second[:2]), [], ids)
     products = one * other
     best = np.argsort(-products, kind="stable")[: min(np.count_nonzero(products), _SHARED)].tolist()
     shared = [
         Shared(each, model.label(each), float(products[each] / products.sum())) for each in best
     ]
-    return Comparison(_distance(one, other), shared)
+    return Comparison(_distance(one, other), shared, ids)
 
 
 def nearest(

@@ -43,7 +43,7 @@ class Model:
     lexicon: Lexicon
     rates: Floats  # of the terminals, in a usual text
     importance: Floats  # of the terminals, and last of any other term
-    weights: Floats  # importance times idf as it was at learning, so that a vector never changes
+    weights: Floats  # in vectors; the idf is as it was at learning, so that a vector never changes
     loadings: Rows
     readability: Floats  # how well each terminal would serve in a name
     names: Rows  # each concept's most telling terminals
@@ -68,7 +68,7 @@ class Model:
             lexicon_of(parts, starts, compounds, vocabulary.gains[compounds]),
             rates,
             np.append(importance, _UNKNOWN_IMPORTANCE).astype(np.float32),
-            (-np.log(shares) * importance).astype(np.float32),
+            (-np.log(shares) * importance * vocabulary.clean**2).astype(np.float32),
             loadings,
             readability,
             telling_terminals(network, readability),

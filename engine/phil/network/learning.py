@@ -45,7 +45,10 @@ _PLAN = (
 PASSES = len(_PLAN)
 _TRIED = 3  # times as many concepts as may be kept, since most newborns merge or die
 _FOR_PARENTS, _FEW = 0.125, 16  # this share of the concepts after the first few is kept for parents
-_CONCEPT_COST, _LINKS_PAID = 2.7, 15  # a concept must gain so many nats for each of its first links
+_CONCEPT_COST, _LINKS_PAID = 2.6, 15  # a concept must gain so many nats for each of its first links
+# The universal node starts weak on terminals that are in over this share of the texts. Otherwise it
+# would keep the words of a subject that most texts have.
+_WIDESPREAD, _HEAD_START = 0.35, 0.25
 _LEAST_SHARE = 0.45  # of a child concept's activations that a parent must account for
 
 
@@ -61,7 +64,8 @@ def learn(
     `anchors` has a flag for every terminal, which says whether a concept may start from it.
     """
     corpus, rng = Corpus.of(texts, len(anchors)), np.random.default_rng(seed)
-    draft, unexplained, has_parents = empty_draft(corpus.rates), corpus.texts, False
+    universal = corpus.rates * np.where(corpus.idf < -np.log(_WIDESPREAD), _HEAD_START, 1)
+    draft, unexplained, has_parents = empty_draft(universal), corpus.texts, False
     leaves = concepts - int(_FOR_PARENTS * max(concepts - _FEW, 0))
     for number, plan in enumerate(_PLAN):
         if plan.births:

@@ -8,7 +8,7 @@ from phil.sparse import cosines_to_centroid, strongest, summed, unit_rows
 
 _NAMES, _CONSIDERED = 20, 30
 # Powers, chosen on 20 Newsgroups. More of the first gives concepts fewer words in common.
-_EXCLUSIVE, _AGREEING = 0.85, 3
+_EXCLUSIVE, _AGREEING = 0.8, 3
 _INHERITED = 0.2  # how much a child's terminals count, for a parent that has few of its own
 _TIERS = 3
 

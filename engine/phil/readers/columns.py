@@ -9,6 +9,7 @@ from phil.errors import InputError
 
 Record = dict[str, Any]
 
+WORDINGS = ("text", "query", "search term", "search query", "keyword")  # names of a log's column
 _LISTED_COLUMNS = 30
 
 
@@ -25,7 +26,7 @@ class Columns(NamedTuple):
         return [name for name in (self.id, self.title, *self.texts) if name]
 
     def find_id(self, names: Collection[str]) -> str | None:
-        wanted = [self.id] if self.id else ["id", "_id"] + ["query", "text"] * (not self.keyed)
+        wanted = [self.id] if self.id else ["id", "_id"] + [*WORDINGS] * (not self.keyed)
         return next(filter(None, (find(name, names) for name in wanted)), None)
 
     def require_id(self, names: Collection[str]) -> str:

@@ -74,6 +74,8 @@ def _records(
     seen: Record = {}
     awaited = bool(columns.named)
     for line, value in values:
+        if isinstance(value, str) and not columns.keyed:
+            value = {"text": value}
         if not isinstance(value, dict):
             advice = 'write each document as {"id": …, "text": …}'
             raise source.error(f"it is not a JSON object; {advice}", line)

@@ -53,17 +53,17 @@ def _is_json_query(line: str, in_json_file: bool) -> bool:
     if in_json_file:
         return line.lstrip().startswith(("{", "["))
     # Among plain queries, code that only looks like JSON is something to search for.
-    return line.lstrip().startswith("{") and bool(text_key(as_object(line) or {}))
+    return line.lstrip().startswith("{") and bool(_text_key(as_object(line) or {}))
 
 
-def text_key(record: Record) -> str | None:
+def _text_key(record: Record) -> str | None:
     return find("text", record) or find("query", record)
 
 
 def _to_query(record: Any, line: int) -> Query:
     if not isinstance(record, dict):
         raise InputError('it is not a JSON object; write one {"id": …, "text": …} a line')
-    text = record[key] if (key := text_key(record)) else None
+    text = record[key] if (key := _text_key(record)) else None
     if not isinstance(text, str):
         raise InputError(
             f'it has no "text" or "query" string (its keys: {listed(record)}); add one'

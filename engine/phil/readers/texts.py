@@ -1,16 +1,21 @@
 """Reads texts that are only learned from, and so need no ids."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from os import PathLike
 from os.path import isdir
 
 from phil.documents import Text
-from phil.readers.columns import Columns, Record, find
+from phil.readers.columns import WORDINGS, Columns, Record, find, listed
 from phil.readers.formats import READERS
 from phil.readers.paths import read_documents
 from phil.readers.prose import read_text
-from phil.readers.queries import queries_of, text_key
+from phil.readers.queries import queries_of
 from phil.readers.source import AnyPath, Source
+
+_EVERY_COLUMN = '%s has no "text" or "query", so all of %s are learned from; rename the right one'
+
+_log = logging.getLogger("phil")
 
 
 def read_texts(
@@ -26,11 +31,18 @@ def read_texts(
             if reader is read_text:
                 yield from (query.text for query in queries_of(source))
             else:
-                yield from (_wording(record) for _, record in reader(source, Columns(keyed=False)))
+                yield from _wordings(
+                    source, (each for _, each in reader(source, Columns(keyed=False)))
+                )
 
 
-def _wording(record: Record) -> Record:
+def _wordings(source: Source, records: Iterable[Record]) -> Iterator[Record]:
     """Leave out the times and users of a log, where it is clear which column is the text."""
-    if key := text_key(record):
-        return {"title": record.get(find("title", record) or ""), "text": record[key]}
-    return record
+    has_warned = False
+    for record in records:
+        if key := next(filter(None, (find(name, record) for name in WORDINGS)), None):
+            record = {"title": record.get("title"), "text": record[key]}
+        elif len(record) > 1 and not has_warned:
+            has_warned = True
+            _log.warning(_EVERY_COLUMN, source.path, listed(record))
+        yield record

@@ -19,7 +19,7 @@ _HIGHEST_CUT = 0.9  # of the mean, so that candidates that are all equally alike
 _GAIN = 18.0  # the larger, the sooner a small meaning gets its first place
 _NOVELTY = 4.0  # how hard a near-duplicate is pushed down, when the query is open
 _COHERENT, _COHERENCE_POWER = 0.15, 0.35  # a looser group than this may be no meaning at all
-_POSTERIOR_SHARE = 0.25  # more helps on long documents and harms on short ones
+_POSTERIOR_SHARE = 0.1  # more upsets the proportions of merged words
 _NEGLIGIBLE, _FEWEST_MEMBERS = 1e-3, 30  # the first is a share of the highest relevance
 _LEAST_SHOWN, _LEAST_ALONE = 0.02, 0.08  # likelihoods; the second is for a single candidate
 

@@ -3,7 +3,8 @@
 A text whose words are all in the collection loads no kernel and builds no dictionary.
 """
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from operator import eq
 from typing import TYPE_CHECKING
 
 from phil.index.snapshot import Snapshot
@@ -23,6 +24,8 @@ _MARGIN = 4.0  # guesses that score this much worse than the best are not weighe
 _BASE_COST, _PER_LETTER, _MOST_COST = 3.0, 1.1, 16.0  # a longer word is known through more mistakes
 _SHORTEST_COST = 3.0
 _NAME_COST = 4.0  # a capital in mid-sentence is likely a name that the collection lacks
+# A small collection lacks most words, and a short one is near many others: horse is not hours.
+_SHORT, _FEW_TOKENS = 5, 200_000
 _MATCHED_COST = 8.5  # search matches the word already
 
 _Mending = tuple[Word, Word, bytes]  # the first and last words to replace, and what with
@@ -74,7 +77,18 @@ def _mend(snapshot: Snapshot, text: str, words: list[Word], at: int, done: int) 
         guess = _guess(snapshot, word.spelling, _limit(text, word), around)
     if not guess or (len(word.typed) == _SHORTEST and not _is_stop_word(snapshot, guess)):
         return None  # three letters are more often an abbreviation than a slip such as "teh"
+    is_hasty = len(word.typed) <= _SHORT and snapshot.mean_tokens * snapshot.documents < _FEW_TOKENS
+    if is_hasty and not _is_one_slip(word.spelling.decode(), guess.decode().partition("'")[0]):
+        return None
     return word, word, guess
+
+
+def _is_one_slip(typed: str, meant: str) -> bool:
+    """Say whether one letter is added, left out or replaced, or two are swapped."""
+    for _ in range(2):  # drop what they start with, and then what they end with
+        same = len([*takewhile(bool, map(eq, typed, meant))])
+        typed, meant = typed[same:][::-1], meant[same:][::-1]
+    return max(len(typed), len(meant)) <= 1 or (len(typed) == 2 and typed == meant[::-1])
 
 
 def _joining(

@@ -48,9 +48,9 @@ def save_network(
 ) -> None:
     terminals, links = network.terminals, network.links
     nodes = range(terminals + network.concepts)
-    stems, words, shares, repeats, gains, texts = vocabulary
+    stems, words, shares, repeats, clean, gains, texts = vocabulary
     children, parents = links.row_of_each().tolist(), (links.columns + terminals).tolist()
-    figures = (column.tolist() for column in (shares, network.universal, repeats))
+    figures = (column.tolist() for column in (shares, network.universal, repeats, clean))
     header, compounds = (*learned, texts, *network.lengths.tolist()), np.flatnonzero(gains)
     _replace(ledger, schema.networks, *([value] for value in header))
     _replace(ledger, schema.terms, nodes[:terminals], stems, words, *figures)
@@ -61,7 +61,7 @@ def save_network(
 
 def load_network(ledger: Ledger) -> tuple[Vocabulary, Network]:
     *_, texts, length, spread = (column[0] for column in _read(ledger, schema.networks))
-    _, stems, words, shares, universal, repeats = _read(ledger, schema.terms)
+    _, stems, words, shares, universal, repeats, clean = _read(ledger, schema.terms)
     compounds, compound_gains = _read(ledger, schema.compounds)
     concepts, *levels = _read(ledger, schema.concepts)
     children, parents, weights = _read(ledger, schema.links)
@@ -74,7 +74,9 @@ def load_network(ledger: Ledger) -> tuple[Vocabulary, Network]:
     gains = np.zeros(len(stems))
     gains[compounds] = compound_gains
     prior, lengths = prior_of(np.array(levels).T), np.array([length, spread])
-    vocabulary = Vocabulary(stems, words, np.array(shares), np.array(repeats), gains, texts)
+    vocabulary = Vocabulary(
+        stems, words, np.array(shares), np.array(repeats), np.array(clean), gains, texts
+    )
     return vocabulary, network_of(links, np.array(universal), prior, lengths)
 
 

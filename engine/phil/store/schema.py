@@ -23,7 +23,7 @@ deletions = _table("phil_deletions", "collection revision number")
 networks = _table(
     "phil_networks", "collection revision last_number documents asked texts length spread"
 )
-terms = _table("phil_terms", "collection node stem word share universal repeats")
+terms = _table("phil_terms", "collection node stem word share universal repeats clean")
 compounds = _table("phil_compounds", "collection node gain")
 concepts = _table("phil_concepts", "collection node low middle high")
 links = _table("phil_links", "collection child parent weight")

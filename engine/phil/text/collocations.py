@@ -7,6 +7,7 @@ from phil.kernels import int64, kernel, uint64
 from phil.text.analyzer import STOP_KEYS, Tokens
 from phil.text.bags import count_terms, number_keys
 from phil.text.compounds import LONGEST, choose, lexicon_of
+from phil.text.noise import words_with
 
 FEWEST_TEXTS = 5
 _STICKINESS = 0.5  # the least normalised mutual information, across every place to cut a compound
@@ -39,6 +40,8 @@ def learn_compounds(
     uses -= np.bincount(terms[_tokens_of(at, stops - at)[1]], minlength=len(uses))
     gains = gains_of(np.bincount(compounds, minlength=len(firsts)), uses)
     kept = (_texts_with(compounds, at, starts, len(firsts)) >= FEWEST_TEXTS) & (gains > 0)
+    numeric = words_with(documents.lexicon, b"0123456789")[documents.words[tokens]]
+    kept &= ~np.logical_and.reduceat(numeric, runs[:-1])
     spelled = _commonest_spellings(documents.words, compounds, at, stops, kept)
     spans = zip(spelled.tolist(), lengths[kept].tolist(), strict=True)
     return [documents.words[first : first + length] for first, length in spans], gains[kept]

@@ -9,20 +9,33 @@ from phil.text.words import unspaced, word_starts
 from phil.text.written import written
 
 _PASSAGE = 10  # tokens in a row; so many are hardly ever the same by chance
-_FEWEST_LEFT = 5  # words; a document that has fewer besides is a variant, and means what it repeats
-_SHIFT = 64 // _PASSAGE + 1  # so that older keys have left a rolling code
+_FORMULA, _FORMULA_USES, _FORMULA_SHARE = 6, 10, 0.02  # fewer, if that many documents have them
+_FEWEST_LEFT = 3  # words
 _WINDOW, _MOST_NUMBERS = 12, 7  # tokens, and how many of them may have digits
 
 
 def noise_in(documents: Tokens, keys: Keys) -> Flags:
     """Flag repeated passages, runs of numbers, and the forms that the analyzer made up."""
     lexicon, words, starts = documents
-    flags = at_once(
-        lambda: _repeated(keys, starts),
+    uses = max(_FORMULA_USES, int(_FORMULA_SHARE * len(starts) / 2))
+    passages, formulas, numbers, made_up = at_once(
+        lambda: _repeated(keys, starts, _PASSAGE, 2),
+        lambda: _repeated(keys, starts, _FORMULA, uses),
         lambda: _in_number_runs(words_with(lexicon, b"0123456789")[words], starts),
         lambda: ~(written(documents) | unspaced(lexicon)[words]),
     )
-    return np.asarray(np.logical_or.reduce(flags))
+    return np.asarray(
+        _unless_all_there_is(passages | formulas, keys, starts[::2]) | numbers | made_up
+    )
+
+
+def _unless_all_there_is(flags: Flags, keys: Keys, starts: Ints) -> Flags:
+    """If most documents have next to nothing else, what they repeat is their subject."""
+    left = np.diff(np.flatnonzero(~flags & (keys >= STOP_KEYS)).searchsorted(starts))
+    is_variant = left < _FEWEST_LEFT
+    if 2 * np.count_nonzero(is_variant) <= len(left):
+        return flags
+    return np.asarray(flags & ~np.repeat(is_variant, np.diff(starts)))
 
 
 def in_copies(keys: Keys, starts: Ints) -> Flags:
@@ -41,33 +54,29 @@ def words_with(lexicon: Bytes, characters: bytes) -> Flags:
 
 
 @kernel
-def _repeated(keys: Keys, starts: Ints) -> Flags:
-    """Flag the passages that came earlier too: signatures, footers, templates and quotations."""
-    bits = 3
+def _repeated(keys: Keys, starts: Ints, length: int, uses: int) -> Flags:
+    """Flag all but the first use of each passage that has so many: signatures, footers, quotes."""
+    bits, shift = 3, uint64(64 // length + 1)  # so that older keys have left a rolling code
     while 1 << bits < len(keys) + len(keys) // 2:
         bits += 1
-    seen, flags = np.zeros(1 << bits, np.uint32), np.zeros(len(keys), np.bool_)
-    codes = np.zeros(len(keys), np.uint64)
+    seen, flags = np.zeros((1 << bits, 2), np.uint32), np.zeros(len(keys), np.bool_)
+    codes, again = np.zeros(len(keys), np.uint64), np.zeros(len(keys), np.uint32)
     for text in range(len(starts) - 1):
         code = uint64(0)
         for at in range(starts[text], starts[text + 1]):
-            code = (code << uint64(_SHIFT)) + uint64(keys[at])
-            if at - starts[text] >= _PASSAGE - 1:
+            code = (code << shift) + uint64(keys[at])
+            if at - starts[text] >= length - 1:
                 codes[at] = (code ^ code >> uint64(29)) * uint64(0x9E3779B97F4A7C15)
     for at, passage in enumerate(codes):
         if passage:
             slot, mark = int64(passage >> uint64(64 - bits)), np.uint32(passage >> uint64(8)) | 1
-            while seen[slot] and seen[slot] != mark:
+            while seen[slot, 0] and seen[slot, 0] != mark:
                 slot = (slot + 1) & (len(seen) - 1)
-            if seen[slot]:
-                flags[at - _PASSAGE + 1 : at + 1] = True
-            seen[slot] = mark
-    for text in range(0, len(starts) - 1, 2):
-        left = 0
-        for at in range(starts[text], starts[text + 2]):
-            left += not flags[at] and keys[at] >= STOP_KEYS
-        if left < _FEWEST_LEFT:
-            flags[starts[text] : starts[text + 2]] = False
+            again[at], seen[slot, 0] = (slot + 1) * (seen[slot, 1] > 0), mark
+            seen[slot, 1] += 1
+    for at, place in enumerate(again):
+        if place and seen[place - 1, 1] >= uses:
+            flags[at - length + 1 : at + 1] = True
     return flags
 
 

@@ -4,7 +4,7 @@ from itertools import islice
 
 import numpy as np
 
-from phil.arrays import Flags, Floats, Ints, Keys, Rows
+from phil.arrays import Flags, Ints, Keys, Rows
 from phil.kernels import at_once
 from phil.text.analyzer import STOP_KEYS, Analyzer, Tokens, stem_keys_of
 from phil.text.bags import count_terms, places_in
@@ -14,7 +14,7 @@ from phil.text.noise import in_copies, noise_in, words_with
 from phil.text.vocabulary import Vocabulary
 from phil.text.words import unspaced
 
-_COMMONEST = 0.5  # a term in a larger share of the texts tells no subjects apart
+_COMMONEST = 0.8  # a term in a larger share of the texts tells no subjects apart
 _MAX_WORDS = 200_000
 
 
@@ -25,6 +25,7 @@ def learn_vocabulary(analyzer: Analyzer, documents: Tokens) -> tuple[Vocabulary,
     terms = term_of_word.astype(np.uint32)[documents.words]
     keys = term_keys[terms]
     noise = noise_in(documents, keys)
+    noisy = np.bincount(terms[noise], minlength=len(term_keys))
     terms[noise], keys[noise] = len(term_keys), 0
     # A sign is left out because .NET follows a made-up NET.
     loose = unspaced(documents.lexicon) | words_with(documents.lexicon, b".+#")
@@ -41,9 +42,12 @@ def learn_vocabulary(analyzer: Analyzer, documents: Tokens) -> tuple[Vocabulary,
     order = np.argsort(stem_keys := stem_keys_of(stems))
     stemmed, named = ([each[at].decode() for at in order.tolist()] for each in (stems, names))
     gains, uncounted = np.append(np.zeros(len(words)), gains)[order], np.zeros(0)
-    vocabulary = Vocabulary(stemmed, named, uncounted, uncounted, gains, len(starts) // 2)
-    terminals = np.append(places_in(stem_keys[order], term_keys), np.uint32(len(stems)))[terms]
-    return _counted(analyzer, vocabulary, terminals, keys, starts)
+    vocabulary = Vocabulary(
+        stemmed, named, uncounted, uncounted, uncounted, gains, len(starts) // 2
+    )
+    terminal_of = np.append(places_in(stem_keys[order], term_keys), np.uint32(len(stems)))
+    noisy = np.bincount(terminal_of[:-1], noisy, len(stems) + 1)[:-1]
+    return _counted(analyzer, vocabulary, terminal_of[terms], keys, starts, noisy)
 
 
 def _choose_words(term_keys: Keys, terms: Ints, starts: Ints) -> Ints:
@@ -62,7 +66,12 @@ def _spelled(documents: Tokens, term_of_word: Ints, terms: Ints, noise: Flags) -
 
 
 def _counted(
-    analyzer: Analyzer, vocabulary: Vocabulary, terminals: Ints, keys: Keys, starts: Ints
+    analyzer: Analyzer,
+    vocabulary: Vocabulary,
+    terminals: Ints,
+    keys: Keys,
+    starts: Ints,
+    noisy: Ints,
 ) -> tuple[Vocabulary, Rows]:
     width = len(vocabulary.stems)
 
@@ -75,12 +84,11 @@ def _counted(
             *count_terms(joined(terminals, found, firsts, stops, chosen, width), starts, width)
         )
 
-    def mean_counts() -> Floats:
-        _, held, counts = count_terms(terminals, starts, width)  # words in compounds count too
-        return np.asarray(
-            (np.bincount(held, counts, width) + 1) / (np.bincount(held, None, width) + 1)
-        )
-
-    texts, repeats = at_once(split, mean_counts)
+    # The second has the words that are in compounds too.
+    texts, (_, held, counts) = at_once(split, lambda: count_terms(terminals, starts, width))
+    uses, holders = np.bincount(held, counts, width) + 1, np.bincount(held, None, width) + 1
     shares = np.maximum(np.bincount(texts.columns, minlength=width), 1) / (texts.height + 1)
-    return vocabulary._replace(shares=shares, repeats=repeats), texts
+    counted = vocabulary._replace(
+        shares=shares, repeats=uses / holders, clean=uses / (uses + noisy)
+    )
+    return counted, texts

@@ -15,6 +15,7 @@ class Vocabulary(NamedTuple):
     words: list[str]  # the commonest spelling of each
     shares: Floats  # of the texts that have it
     repeats: Floats  # the mean count in those texts
+    clean: Floats  # the share of its uses that are not in signatures or other noise
     gains: Floats  # the log likelihood that a compound gains over its words apart; 0 for a word
     texts: int  # that it was learned from
 

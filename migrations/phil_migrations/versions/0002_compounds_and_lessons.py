@@ -16,6 +16,7 @@ def upgrade() -> None:
     op.add_column("phil_networks", _number("length", sa.Double(), 3))
     op.add_column("phil_networks", _number("spread", sa.Double(), 0.5))
     op.add_column("phil_terms", _number("repeats", sa.Double(), 1))
+    op.add_column("phil_terms", _number("clean", sa.Double(), 1))
     op.create_table(
         "phil_compounds",
         *_keys("collection", "node"),
