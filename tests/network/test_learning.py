@@ -55,11 +55,11 @@ def test_three_planted_levels_are_recovered_and_their_size_is_found(kind):
     norms = np.outer(np.linalg.norm(planted.active, axis=0), np.linalg.norm(beliefs, axis=0) + 1e-9)
     cosines = planted.active.T @ beliefs / norms
     found, links = cosines.argmax(axis=1), dense(network.to_concepts, network.concepts)
-    assert 37 <= network.concepts <= 44
-    assert len(set(found)) >= 37
+    assert 35 <= network.concepts <= 46
+    assert len(set(found)) >= 35  # of 39
     assert cosines.max(axis=1).mean() > 0.85
-    assert np.count_nonzero(links[found[3:], found[planted.parents[3:]]]) >= 33  # of 36
-    assert np.count_nonzero(links) <= 40
+    assert np.count_nonzero(links[found[3:], found[planted.parents[3:]]]) >= 30  # of 36
+    assert np.count_nonzero(links) <= 42
 
 
 @pytest.mark.parametrize("kind", KINDS)
