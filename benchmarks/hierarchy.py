@@ -11,7 +11,6 @@ from likelihood import log_likelihoods
 from measuring import indexed, load_documents, print_table, unlabelled
 from phil.arrays import Rows
 from phil.text.bags import count_terms
-from phil.text.compounds import choose, joined
 
 HELD_OUT = 2_000
 
@@ -21,9 +20,7 @@ def terminals_of(documents, state):
     model, analyzer = state.model, state.analyzer
     tokens = analyzer.split(part for each in documents for part in (each["title"], each["text"]))
     keys, width = analyzer.keys(tokens.spellings())[tokens.words], len(model.keys)
-    compounds, firsts, stops, gains = model.lexicon.find(keys, tokens.starts)
-    chosen = choose(firsts, stops, gains)
-    split = joined(model.terminals_of(keys), compounds, firsts, stops, chosen, width)
+    split = model.lexicon.split(keys, model.terminals_of(keys), tokens.starts, width)
     return Rows(*count_terms(split, tokens.starts, width))
 
 

@@ -108,6 +108,10 @@ def chain(starts: Sequence[Ints]) -> Ints:
 
 def gather(starts: Ints, runs: Ints) -> tuple[Ints, Ints]:
     """Return the offsets of the chosen runs, and the positions of their items."""
-    lengths = starts[runs + 1] - starts[runs]
+    return spanned(starts[runs], starts[runs + 1] - starts[runs])
+
+
+def spanned(firsts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """Return the offsets of some spans laid end to end, and the positions of their items."""
     new = offsets(lengths)
-    return new, np.repeat(starts[runs] - new[:-1], lengths) + np.arange(new[-1])
+    return new, np.repeat(firsts - new[:-1], lengths) + np.arange(new[-1])

@@ -7,7 +7,7 @@ import numpy as np
 from phil.arrays import Flags, Floats, Ints, Rows, no_rows, rows_from, stack
 from phil.kernels import kernel
 from phil.network.model import Network, network_of
-from phil.sparse import row_sums
+from phil.sparse import row_sums, summed
 
 MAX_PARENTS = 32  # bounds the work that a frequent terminal brings to each text
 MAX_CONCEPT_PARENTS = 2  # and the ancestors that a concept brings
@@ -52,6 +52,12 @@ class Draft(NamedTuple):
         _, texts, beliefs = self.members
         values = beliefs if weights is None else beliefs * weights[texts]
         return row_sums(self.members._replace(values=values.astype(np.float32, copy=False)))
+
+    def pooled_members(self, concepts: Ints, groups: Ints, count: int, texts: int) -> Rows:
+        """Return the texts of each of `count` groups, given some concepts and the group of each."""
+        held = self.members.take(concepts)
+        members = summed(groups[held.row_of_each()], held.columns, held.values, count, texts)
+        return members._replace(values=np.minimum(members.values, 1))
 
     def with_concepts(self, prior: Floats, members: Rows) -> "Draft":
         return self._replace(

@@ -25,10 +25,9 @@ def loadings_of(
     """
     owners = np.append(np.arange(network.terminals), words)
     sources = np.append(np.arange(network.terminals), compounds)
-    links = network.to_terminals.take(sources)
+    links = network.usual_firings().take(sources)
     shares = np.bincount(owners, shares[sources]).astype(np.float64)
-    caused = (network.chance * network.mean_levels)[links.columns] * links.values
-    rows = summed(owners[links.row_of_each()], links.columns, caused, len(shares), network.concepts)
+    rows = summed(owners[links.row_of_each()], *links[1:], len(shares), network.concepts)
     share = shares[rows.row_of_each()]
     loadings = (rows.values / share) ** _SOFTNESS
     mass = np.bincount(rows.columns, loadings * share, network.concepts)

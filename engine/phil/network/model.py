@@ -60,12 +60,15 @@ class Network(NamedTuple):
         levels: Floats = self.level_shares @ LEVELS[1:]
         return levels
 
+    def usual_firings(self) -> Rows:
+        """Return the links to terminals, with the rate at which each fires in a usual text."""
+        links, levels = self.to_terminals, self.chance * self.mean_levels
+        return links._replace(values=levels[links.columns] * links.values)
+
     def rates(self) -> tuple[Floats, Floats]:
         """Return the usual rate of each terminal, and the share of it that is due to concepts."""
-        _, parents, weights = links = self.to_terminals
-        caused = np.bincount(
-            links.row_of_each(), weights * (self.chance * self.mean_levels)[parents], self.terminals
-        )
+        links = self.usual_firings()
+        caused = np.bincount(links.row_of_each(), links.values, self.terminals)
         return self.universal + caused, caused / (self.universal + caused)
 
     def fire_chances(self) -> Floats:

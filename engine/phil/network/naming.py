@@ -43,9 +43,8 @@ def _inherited(network: Network, own: Rows) -> Rows:
 
 def _agreeing(network: Network, named: Rows) -> Rows:
     """Lower a terminal that has other parents than the concept's others do, as a stray one will."""
-    links, values = network.to_terminals, named.values.copy()
-    caused = (network.chance * network.mean_levels)[links.columns] * links.values
-    profiles = unit_rows(links._replace(values=np.sqrt(caused).astype(np.float32)))
+    links, values = network.usual_firings(), named.values.copy()
+    profiles = unit_rows(links._replace(values=np.sqrt(links.values).astype(np.float32)))
     for concept in range(named.height):
         scores = values[named.starts[concept] : named.starts[concept + 1]]
         if len(scores) > 1:

@@ -12,7 +12,7 @@ from phil.network.corpus import Corpus
 from phil.network.drafts import Draft, Links
 from phil.network.model import MIN_SCALE, prior_of
 from phil.network.proposals import contexts_of
-from phil.sparse import add_cosines, row_sums, strongest, summed
+from phil.sparse import add_cosines, row_sums, strongest
 
 _MOST_GROUPED = 4_000  # grouping is quadratic
 _CONTEXT = 300  # terminals by which a concept's texts are compared
@@ -25,9 +25,7 @@ def add_parents(draft: Draft, corpus: Corpus, room: int) -> Draft:
     """Group the concepts that have no parent, and make one for each of the largest groups."""
     children, families = _families(draft, corpus, room)
     count, texts = int(families.max(initial=-1)) + 1, len(corpus.scales)
-    held = draft.members.take(children)
-    members = summed(families[held.row_of_each()], held.columns, held.values, count, texts)
-    members = members._replace(values=np.minimum(members.values, 1))
+    members = draft.pooled_members(children, families, count, texts)
     sizes = row_sums(members) + 1
     chances = np.minimum(draft.sizes()[children] / sizes[families], 0.9)
     weights = -np.log1p(-chances) / (MIN_SCALE * 2 / 3)  # at about the parent's mean level

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from phil.arrays import Floats, Ints, Rows, rows_from
+from phil.arrays import Floats, Ints, Rows
 from phil.kernels import at_once, helper, in_parallel, kernel, uint64
 from phil.network.corpus import SHARDS, Corpus
 from phil.network.drafts import Draft, Links
-from phil.sparse import summed, unit_rows
+from phil.sparse import unit_rows
 
 _LIKE_WORDS, _LIKE_TEXTS = 0.2, 0.5  # the cosines from which a pair is put to the test
 _SAME_WORDS, _SAME_TEXTS = 0.8, 0.9  # and those from which it needs none
@@ -20,11 +20,9 @@ _SPLIT_COST = 0.33
 
 def merge_twins(draft: Draft, corpus: Corpus) -> Draft:
     """Hand each concept's links and texts to its twin, if an earlier concept is one."""
-    heirs = _heirs(draft, corpus)
-    _, texts, beliefs = draft.members
-    owners = heirs[draft.members.row_of_each()]
-    members = summed(owners, texts, beliefs, draft.concepts, len(corpus.scales))
-    merged = draft._replace(members=members._replace(values=np.minimum(members.values, 1)))
+    heirs, count = _heirs(draft, corpus), draft.concepts
+    members = draft.pooled_members(np.arange(count), heirs, count, len(corpus.scales))
+    merged = draft._replace(members=members)
     shares = (draft.sizes(corpus.scales) + 1) / (merged.sizes(corpus.scales) + 1)[heirs]
     children, parents, weights = draft.links
     nodes = np.append(np.arange(draft.terminals), heirs + draft.terminals)
@@ -38,7 +36,7 @@ def _heirs(draft: Draft, corpus: Corpus) -> Ints:
     words = words._replace(values=np.sqrt(words.values) * corpus.idf[words.columns].astype("f4"))
     members = draft.members.keep(draft.members.values > _MEMBER)
     linked, nodes = draft.links.by_parent(draft.concepts), draft.terminals + draft.concepts
-    active = rows_from(members.columns, members.row_of_each(), members.values, len(corpus.scales))
+    active = members.transposed(len(corpus.scales))
     active = active._replace(columns=active.columns + np.uint32(draft.terminals))
 
     evidence = members, linked, corpus.common, active, corpus.scales, nodes

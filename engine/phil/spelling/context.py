@@ -8,7 +8,7 @@ from phil.kernels import guarded
 from phil.spelling.dictionary import Guess
 from phil.text.analyzer import Analyzer
 
-_FIT = 16.0  # what a cosine of 1 to the context takes off a score; 8 to 30 differ little
+_FIT = 16.0  # what a cosine of 1 to the context takes off a score; chosen on Holbrook's sentences
 
 
 def best_in_context(

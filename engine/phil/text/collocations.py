@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from phil.arrays import Flags, Floats, Ints, Keys, offsets
+from phil.arrays import Flags, Floats, Ints, Keys, spanned
 from phil.kernels import int64, kernel, uint64
 from phil.text.analyzer import STOP_KEYS, Tokens
 from phil.text.bags import count_terms, number_keys
@@ -24,7 +24,7 @@ def learn_compounds(
     starts, uses = documents.starts, np.bincount(terms[usable], minlength=terms.max(initial=0) + 1)
     firsts, lengths, counts = _sticky_runs(keys, starts, uses.astype(np.int32)[terms] * usable)
     total = max(int(np.count_nonzero(usable)), 1)
-    runs, tokens = _tokens_of(firsts, lengths)
+    runs, tokens = spanned(firsts, lengths)
 
     def gains_of(counts: Ints, uses: Ints) -> Floats:
         apart = np.add.reduceat(np.log((uses[terms[tokens]] + 1) / total), runs[:-1])
@@ -37,7 +37,7 @@ def learn_compounds(
     found = lexicon.find(keys * usable, starts)
     chosen = choose(found.firsts, found.stops, found.gains)
     compounds, at, stops = found.compounds[chosen], found.firsts[chosen], found.stops[chosen]
-    uses -= np.bincount(terms[_tokens_of(at, stops - at)[1]], minlength=len(uses))
+    uses -= np.bincount(terms[spanned(at, stops - at)[1]], minlength=len(uses))
     gains = gains_of(np.bincount(compounds, minlength=len(firsts)), uses)
     kept = (_texts_with(compounds, at, starts, len(firsts)) >= FEWEST_TEXTS) & (gains > 0)
     numeric = words_with(documents.lexicon, b"0123456789")[documents.words[tokens]]
@@ -50,7 +50,7 @@ def learn_compounds(
 def _commonest_spellings(
     words: Ints, compounds: Ints, firsts: Ints, stops: Ints, kept: Flags
 ) -> Ints:
-    runs, tokens = _tokens_of(firsts, stops - firsts)
+    runs, tokens = spanned(firsts, stops - firsts)
     numbers = number_keys(np.add.reduceat(_mixed(words[tokens].astype(np.uint64)), runs[:-1]))[0]
     order = np.lexsort((-np.bincount(numbers)[numbers], compounds))
     return np.asarray(firsts[order[compounds[order].searchsorted(np.flatnonzero(kept))]])
@@ -59,11 +59,6 @@ def _commonest_spellings(
 def _mixed(codes: Keys) -> Keys:
     spread: Keys = (codes + np.uint64(1)) * _MIXER
     return spread ^ spread >> np.uint64(29)
-
-
-def _tokens_of(firsts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
-    runs = offsets(lengths)
-    return runs, np.repeat(firsts - runs[:-1], lengths) + np.arange(runs[-1])
 
 
 def _texts_with(numbers: Ints, tokens: Ints, starts: Ints, width: int) -> Ints:

@@ -36,6 +36,11 @@ class Lexicon(NamedTuple):
         """Return the compounds in some texts, given each token's key."""
         return Matches(*_find(*self, keys, starts))
 
+    def split(self, keys: Keys, terms: Ints, starts: Ints, nothing: int) -> Ints:
+        """Return the tokens' terms, `joined` as is likeliest by the lexicon alone."""
+        compounds, firsts, stops, gains = self.find(keys, starts)
+        return joined(terms, compounds, firsts, stops, choose(firsts, stops, gains), nothing)
+
 
 def lexicon_of(keys: Keys, starts: Ints, compounds: Ints, gains: Floats) -> Lexicon:
     """Make a lexicon from the keys of compounds' words, and where each one's start."""

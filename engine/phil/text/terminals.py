@@ -9,7 +9,7 @@ from phil.kernels import at_once
 from phil.text.analyzer import STOP_KEYS, Analyzer, Tokens, stem_keys_of
 from phil.text.bags import count_terms, places_in
 from phil.text.collocations import learn_compounds
-from phil.text.compounds import choose, joined, lexicon_of
+from phil.text.compounds import lexicon_of
 from phil.text.noise import in_copies, noise_in, words_with
 from phil.text.vocabulary import Vocabulary
 from phil.text.words import unspaced
@@ -78,11 +78,7 @@ def _counted(
     def split() -> Rows:
         compounds, parts, runs = vocabulary.compounds(analyzer)
         lexicon = lexicon_of(parts, runs, compounds, vocabulary.gains[compounds])
-        found, firsts, stops, gains = lexicon.find(keys, starts)
-        chosen = choose(firsts, stops, gains)
-        return Rows(
-            *count_terms(joined(terminals, found, firsts, stops, chosen, width), starts, width)
-        )
+        return Rows(*count_terms(lexicon.split(keys, terminals, starts, width), starts, width))
 
     # The second has the words that are in compounds too.
     texts, (_, held, counts) = at_once(split, lambda: count_terms(terminals, starts, width))

@@ -1,1 +1,0 @@
-"""Reads texts that are only learned from, and so need no ids."""
