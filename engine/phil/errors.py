@@ -11,3 +11,7 @@ class InputError(PhilError, ValueError):
 
 class StoreError(PhilError):
     """The store cannot be opened, read or written."""
+
+
+class NoStoreError(StoreError):
+    """The store or the collection has not been made yet."""

@@ -5,7 +5,7 @@ import mmap
 import os
 import tempfile
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -78,6 +78,11 @@ class Folder:
             with suppress(OSError):  # Windows keeps a mapped file, for a later write to remove
                 (self.path / name).unlink()
 
+    def discard_damaged(self, names: Iterable[str]) -> set[str]:
+        damaged = {name for name in names if not self.load(name, verify=True)}
+        self.remove(damaged.__contains__)
+        return damaged
+
     def _write(self, name: str, arrays: Arrays) -> None:
         layout = [(array.dtype.str, list(array.shape)) for array in arrays]
         header = msgspec.json.encode(_Header(_FORMAT, name, _checksum(arrays), layout))
@@ -95,6 +100,18 @@ class Folder:
             Path(draft).replace(self.path / name)
         finally:
             Path(draft).unlink(missing_ok=True)
+
+
+def flattened(value: Any) -> list[Any]:
+    """Return the arrays in nested tuples."""
+    return [leaf for each in value for leaf in flattened(each)] if isinstance(value, tuple) else [value]
+
+
+def unflattened(kind: Any, arrays: Iterator[NDArray[Any]]) -> Any:
+    """Return an array, or nested named tuples of a type, from the next arrays."""
+    if not hasattr(kind, "_fields"):
+        return next(arrays)
+    return kind(*(unflattened(member, arrays) for member in kind.__annotations__.values()))
 
 
 def _checksum(arrays: Arrays) -> int:

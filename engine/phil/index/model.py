@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, fields
 from functools import cached_property
-from itertools import chain, islice
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
 from phil.arrays import Floats, Ints, Keys, Rows, Strings, pack
-from phil.index.files import Arrays
+from phil.index.files import Arrays, flattened, unflattened
 from phil.network.corpus import fewest_common
 from phil.network.embedding import embed, loadings_of
 from phil.network.inference import infer
@@ -77,18 +77,10 @@ class Model:
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Model":
         rest = iter(arrays)
-
-        def read(kind: Any) -> Any:
-            members = kind.__annotations__.values() if hasattr(kind, "_fields") else None
-            return next(rest) if members is None else kind(*map(read, members))
-
-        return cls(*(read(field.type) for field in fields(cls)))
+        return cls(*(unflattened(field.type, rest) for field in fields(cls)))
 
     def to_arrays(self) -> Arrays:
-        def flat(value: Any) -> list[Any]:
-            return [*chain.from_iterable(map(flat, value))] if isinstance(value, tuple) else [value]
-
-        return flat(tuple(getattr(self, field.name) for field in fields(self)))
+        return flattened(tuple(getattr(self, field.name) for field in fields(self)))
 
     @cached_property
     def projection(self) -> Floats:

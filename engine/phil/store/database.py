@@ -7,18 +7,22 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
 from sqlalchemy import URL, Connection, TableClause
 
-from phil.errors import StoreError
+from phil.errors import NoStoreError, StoreError
 from phil.store import schema
 from phil_migrations import HEAD, VERSION_TABLE
 
 _WAIT_SECONDS = 3600  # for another writer to finish
 _WRITER_LOCK = int.from_bytes(b"phil")
 _ROWS_AT_ONCE = 500
+_KEYS_AT_ONCE = 10_000  # SQLite takes 32,766 parameters
+MAKERS = "`phil index` or `phil ads import`"
+
+T = TypeVar("T")
 
 _migrating = threading.Lock()  # Alembic keeps its context in a global
 
@@ -60,6 +64,20 @@ class Database:
             yield connection
 
     @contextmanager
+    def noting(self) -> Iterator[Connection]:
+        """Do as `writing`, but commit without waiting for the disk. A power cut may undo that."""
+        self._prepare(create=False)
+        with self._connect() as connection:
+            if self.path:
+                connection.exec_driver_sql("PRAGMA synchronous = NORMAL")
+            with self._locked(connection):
+                if not self.path:
+                    connection.exec_driver_sql("SET LOCAL synchronous_commit = off")
+                yield connection
+            if self.path:  # after an error the connection is not used again
+                connection.exec_driver_sql("PRAGMA synchronous = FULL")
+
+    @contextmanager
     def _connect(self) -> Iterator[Connection]:
         try:
             with self._engine.connect() as connection:
@@ -78,9 +96,9 @@ class Database:
     def _prepare(self, create: bool) -> None:
         if self._is_current:
             return
-        missing = f"there is no store at {self.name}; check the path, or make one with `phil index`"
+        missing = f"there is no store at {self.name}; check the path, or make one with {MAKERS}"
         if self.path and not create and not os.path.lexists(self.path):
-            raise StoreError(missing)
+            raise NoStoreError(missing)
         if self.path and not os.path.isdir(self.path.parent):  # noqa: PTH112 (is_dir can raise)
             raise StoreError(f"cannot make the store {self.name}: its folder does not exist")
         with self._connect() as connection:
@@ -92,7 +110,7 @@ class Database:
             elif create:
                 version = None
             else:
-                raise StoreError(missing)
+                raise NoStoreError(missing)
             if version != HEAD:
                 self._migrate(connection)
         self._is_current = True
@@ -111,15 +129,32 @@ class Database:
             raise StoreError(f"{self.name} was made by a newer Phil; upgrade Phil") from None
 
 
-def insert_rows(connection: Connection, table: TableClause, rows: Sequence[Sequence[Any]]) -> None:
-    """Insert rows that have a value for each column, without Core's work on each row."""
-    mark = "?" if connection.dialect.paramstyle == "qmark" else "%s"
-    head = f"INSERT INTO {table.name} ({', '.join(table.c.keys())}) VALUES "
-    marks = f"({', '.join([mark] * len(table.c))})"
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
-        some = rows[start : start + _ROWS_AT_ONCE]
-        statement = head + ", ".join([marks] * len(some))
+def insert_rows(
+    connection: Connection,
+    table: TableClause,
+    rows: Sequence[Sequence[Any]],
+    keys: int = 0,
+    summed: int = 0,
+) -> None:
+    """Insert rows that have a value for each column, without Core's work on each row.
+
+    A row with the first `keys` columns of a stored one adds the next `summed`, and sets the rest.
+    """
+    mark, names = "?" if connection.dialect.paramstyle == "qmark" else "%s", table.c.keys()
+    head = f"INSERT INTO {table.name} ({', '.join(names)}) VALUES "
+    marks = f"({', '.join([mark] * len(names))})"
+    changes = (
+        f"{name} = excluded.{name}" + f" + {table.name}.{name}" * (place < summed)
+        for place, name in enumerate(names[keys:])
+    )
+    tail = f" ON CONFLICT ({', '.join(names[:keys])}) DO UPDATE SET {', '.join(changes)}"
+    for some in in_chunks(rows, _ROWS_AT_ONCE):
+        statement = head + ", ".join([marks] * len(some)) + tail * bool(keys)
         connection.exec_driver_sql(statement, tuple(chain.from_iterable(some)))
+
+
+def in_chunks(items: Sequence[T], size: int = _KEYS_AT_ONCE) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 @contextmanager

@@ -8,10 +8,9 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, func, insert, select
 
 from phil.documents import Document
-from phil.store.database import insert_rows
+from phil.store.database import in_chunks, insert_rows
 from phil.store.schema import collections, deletions, documents, revisions
 
-_KEYS_AT_ONCE = 10_000  # SQLite takes 32,766 parameters
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -65,10 +64,9 @@ class Ledger:
     def find(self, ids: Sequence[str]) -> dict[str, Stored]:
         ids = [key for key in ids if not UNSTORABLE.search(key)]
         found: dict[str, Stored] = {}
-        for start in range(0, len(ids), _KEYS_AT_ONCE):
+        for some in in_chunks(ids):
             rows = select(documents.c.id, documents.c.number, documents.c.body).where(
-                documents.c.collection == self.collection,
-                documents.c.id.in_(ids[start : start + _KEYS_AT_ONCE]),
+                documents.c.collection == self.collection, documents.c.id.in_(some)
             )
             found |= {key: Stored(*rest) for key, *rest in self.connection.execute(rows)}
         return found
@@ -92,9 +90,8 @@ class Ledger:
         insert_rows(self.connection, documents, rows)
 
     def remove(self, numbers: Sequence[int], revision: Revision) -> None:
-        for start in range(0, len(numbers), _KEYS_AT_ONCE):
-            chosen = documents.c.number.in_(numbers[start : start + _KEYS_AT_ONCE])
-            self.connection.execute(delete(documents).where(chosen))
+        for some in in_chunks(numbers):
+            self.connection.execute(delete(documents).where(documents.c.number.in_(some)))
         rows = [(self.collection, revision.number, number) for number in numbers]
         insert_rows(self.connection, deletions, rows)
 

@@ -30,3 +30,23 @@ links = _table("phil_links", "collection child parent weight")
 
 # Texts that are learned from but not indexed, kept for when the network is learned again.
 lessons = _table("phil_lessons", "collection number title text")
+
+# Advertisers, campaigns, groups and ads are one tree and share their numbers. A keyword has a
+# number of another series, and any of them as its parent.
+_IN_TREE = "collection number parent name status source foreign_id"
+_DATES = "start_date end_date"
+advertisers = _table("phil_advertisers", _IN_TREE)
+campaigns = _table("phil_campaigns", f"{_IN_TREE} daily_budget shared_budget time_zone {_DATES}")
+ad_groups = _table("phil_ad_groups", f"{_IN_TREE} bid {_DATES}")
+ads = _table("phil_ads", f"{_IN_TREE} title text url fields bid default_bid in_stock {_DATES}")
+keywords = _table("phil_keywords", f"{_IN_TREE} match negative bid url")
+markets = _table(
+    "phil_markets",
+    "collection secret revision wording ads unlearned turn reserve floor token_seconds",
+)
+
+# The books. A row has the turn at which it last changed, so that a reader can catch up.
+clicks = _table("phil_clicks", "collection nonce at campaign ad charge")
+spend = _table("phil_spend", "collection day campaign micros turn")
+responses = _table("phil_responses", "collection ad exposure clicks turn")
+traffic = _table("phil_traffic", "collection day term campaign ad impressions clicks micros")

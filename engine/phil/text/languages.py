@@ -25,6 +25,18 @@ def language_named(name: str) -> str:
     return language
 
 
+# Articles and links that a keyword is the same without. "To" and "from" are not among them.
+FILLERS = {
+    "english": "a an and at by for in of on the with",
+    "dutch": "de een en het in met op voor",
+    "french": "avec d de des du en et l la le les pour un une",
+    "german": "das dem den der des die ein eine einen fur im in mit und",
+    "italian": "con di e gli i il in l la le lo per un una uno",
+    "portuguese": "as com e em o os um uma",
+    "russian": "для и с",
+    "spanish": "con el en la las los para un una y",
+}
+
 # These are indexed, but a query is matched on them only if it has no other words.
 STOP_WORDS = {
     "english": """

@@ -9,17 +9,17 @@ from time import monotonic
 
 from sqlalchemy import Connection
 
-from phil.errors import InputError, StoreError
+from phil.errors import InputError, NoStoreError
 from phil.index.files import Folder
 from phil.progress import Progress
-from phil.store.database import Database
+from phil.store.database import MAKERS, Database
 from phil.store.ledger import Ledger, collection_names, find_ledger, start_ledger
 from phil.text.languages import DEFAULT_LANGUAGE
 from phil.upkeep.names import revision_of
 from phil.upkeep.state import Deriver, State
 from phil.upkeep.writing import Write
 
-_STALE_SECONDS = 0.1  # asking the database costs more than a search, so it is asked this often
+STALE_SECONDS = 0.1  # asking the database costs more than a search, so it is asked this often
 
 
 class Keeper:
@@ -38,7 +38,7 @@ class Keeper:
             if now >= self._fresh_until or not self._state:
                 with self.reading() as ledger:
                     self._state = self._deriver(ledger).catch_up(self._state)
-                self._fresh_until = now + _STALE_SECONDS
+                self._fresh_until = now + STALE_SECONDS
             return self._state
 
     @contextmanager
@@ -47,11 +47,22 @@ class Keeper:
             yield self._existing(connection)
 
     @contextmanager
-    def writing(self, create: bool = False, language: str | None = None) -> Iterator[Write]:
+    def locked(self, create: bool = False, language: str | None = None) -> Iterator[Ledger]:
+        """Give the ledger for a write that makes no revision of the documents."""
         with self.database.writing(create) as connection:
             if create and not find_ledger(connection, self.name):
                 start_ledger(connection, self.name, language or DEFAULT_LANGUAGE)
-            deriver = self._deriver(self._existing(connection, language))
+            yield self._existing(connection, language)
+
+    @contextmanager
+    def noting(self) -> Iterator[Ledger]:
+        with self.database.noting() as connection:
+            yield self._existing(connection)
+
+    @contextmanager
+    def writing(self, create: bool = False, language: str | None = None) -> Iterator[Write]:
+        with self.locked(create, language) as ledger:
+            deriver = self._deriver(ledger)
             before = deriver.catch_up(self._state)
             try:
                 write = Write(deriver, before)
@@ -70,11 +81,19 @@ class Keeper:
         if self._state is None:
             return False
         with self.reading() as ledger:
-            folder = self._deriver(ledger).folder
+            folder, of_ads = self.folder(ledger), self.folder(ledger, "ads")
         files = self._state.files().intersection(folder.names())
-        damaged = {name for name in files if not folder.load(name, verify=True)}
-        folder.remove(damaged.__contains__)
-        return bool(damaged)
+        return bool(folder.discard_damaged(files) | of_ads.discard_damaged(of_ads.names()))
+
+    def folder(self, ledger: Ledger, *inner: str) -> Folder:
+        if path := self.database.path:
+            # The files hold the documents' text, so they are as private as the store.
+            place, mode = Path(f"{path}.index", str(ledger.collection)), path.stat().st_mode & 0o666
+        else:
+            (origin,) = ledger.revisions({0})
+            cache = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
+            place, mode = Path(cache, "phil", origin.token), 0o600
+        return Folder(place.joinpath(*inner), mode)
 
     def close(self) -> None:
         self._state = None
@@ -84,9 +103,9 @@ class Keeper:
         ledger = find_ledger(connection, self.name)
         if ledger is None:
             names = ", ".join(map(repr, collection_names(connection))) or "none"
-            raise StoreError(
+            raise NoStoreError(
                 f"{self.database.name} has no collection {self.name!r} (it has {names}); "
-                "check the name, or make one with `phil index`"
+                f"check the name, or make one with {MAKERS}"
             )
         if language not in (None, ledger.language):
             raise InputError(
@@ -96,14 +115,7 @@ class Keeper:
         return ledger
 
     def _deriver(self, ledger: Ledger) -> Deriver:
-        if path := self.database.path:
-            # The files hold the documents' text, so they are as private as the store.
-            place, mode = Path(f"{path}.index", str(ledger.collection)), path.stat().st_mode & 0o666
-        else:
-            (origin,) = ledger.revisions({0})
-            cache = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-            place, mode = Path(cache, "phil", origin.token), 0o600
-        return Deriver(ledger, Folder(place, mode), self.progress)
+        return Deriver(ledger, self.folder(ledger), self.progress)
 
 
 def _sweep(folder: Folder, state: State, later: bool) -> None:

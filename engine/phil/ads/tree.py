@@ -1,0 +1,103 @@
+"""All of a collection's advertisers, campaigns, groups and ads, and what a write does to them."""
+
+from collections.abc import Iterable, Iterator
+from copy import copy
+from typing import TypeVar, cast
+
+from phil.errors import InputError
+from phil.store.ledger import Ledger
+from phil.store.market import (
+    LEVELS,
+    AdRow,
+    AdvertiserRow,
+    CampaignRow,
+    GroupRow,
+    KeywordRow,
+    Row,
+    load_rows,
+)
+
+R = TypeVar("R", bound=Row)
+
+NOUNS: dict[type[Row], str] = {
+    AdvertiserRow: "advertiser",
+    CampaignRow: "campaign",
+    GroupRow: "ad group",
+    AdRow: "ad",
+    KeywordRow: "keyword",
+}
+
+
+class Tree:
+    """A row that is removed stays, since the books refer to it."""
+
+    def __init__(self, ledger: Ledger | None) -> None:
+        levels = [load_rows(ledger, kind) for kind in LEVELS] if ledger else []
+        self.rows = {row.number: row for rows in levels for row in rows}
+        self.before: dict[int, Row | None] = {}  # each row that was touched, as it was stored
+        self._named = {_key(type(row), row.parent, row.name): row for row in self.rows.values()}
+
+    def find(self, kind: type[R], parent: int, name: str) -> R | None:
+        return cast(R | None, self._named.get(_key(kind, parent, name)))
+
+    def add(self, kind: type[R], parent: int, name: str, source: int) -> R:
+        row = kind(len(self.rows) + 1, parent, name, source=source)
+        self.rows[row.number] = self._named[_key(kind, parent, name)] = row
+        self.before[row.number] = None
+        return row
+
+    def touch(self, row: Row) -> bool:
+        """Note a row that may be about to change, and say whether that is news."""
+        is_first = row.number not in self.before
+        if is_first:
+            self.before[row.number] = copy(row)
+        return is_first
+
+    def rename(self, row: Row, name: str) -> None:
+        if self.find(type(row), row.parent, name) not in (None, row):
+            raise InputError(f"another {NOUNS[type(row)]} is already named {name!r}")
+        del self._named[_key(type(row), row.parent, row.name)]
+        row.name, self._named[_key(type(row), row.parent, name)] = name, row
+
+    def set_status(self, rows: Iterable[Row], status: str) -> None:
+        for row in rows:
+            self.touch(row)
+            row.status = status
+
+    def live(self, kind: type[R]) -> list[R]:
+        return [r for r in self.rows.values() if isinstance(r, kind) and r.status != "removed"]
+
+    def lineage(self, ad: AdRow) -> tuple[GroupRow, CampaignRow, AdvertiserRow]:
+        group = self.rows[ad.parent]
+        campaign = self.rows[group.parent]
+        found = group, campaign, self.rows[campaign.parent]
+        return cast(tuple[GroupRow, CampaignRow, AdvertiserRow], found)
+
+    def path(self, row: Row) -> Iterator[Row]:
+        """Yield a row's advertiser first, and the row itself last."""
+        if row.parent:
+            yield from self.path(self.rows[row.parent])
+        yield row
+
+    def remove_orphans(self) -> None:
+        for kind in LEVELS[1:]:
+            orphans = (r for r in self.live(kind) if self.rows[r.parent].status == "removed")
+            self.set_status(orphans, "removed")
+
+    def choose(self, names: tuple[str | None, str | None, str | None]) -> list[Row]:
+        """Return the advertisers, campaigns or groups that the last of some names is of."""
+        depth = max(level for level, name in enumerate(names) if name is not None)
+        kind = LEVELS[depth]
+        found = [
+            row
+            for row in self.live(kind)
+            if all(n in (None, r.name) for n, r in zip(names, self.path(row), strict=False))
+        ]
+        if not found:
+            raise InputError(f"no {NOUNS[kind]} is named {names[depth]!r}; see `phil ads list`")
+        return found
+
+
+def _key(kind: type[Row], parent: int, name: str) -> tuple[type[Row], int, str]:
+    """An ad's id is one throughout the collection. Any other name is one within its parent."""
+    return (kind, 0, name) if kind is AdRow else (kind, parent, name)

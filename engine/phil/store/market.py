@@ -1,0 +1,146 @@
+"""A collection's advertisers, campaigns, groups, ads and keywords, within one transaction."""
+
+from collections.abc import Collection, Iterable, Iterator
+from itertools import starmap
+from typing import TypeVar
+
+from msgspec import Struct
+from msgspec.structs import astuple
+from sqlalchemy import ColumnElement, TableClause, delete, func, select
+
+from phil.store import schema
+from phil.store.database import in_chunks, insert_rows
+from phil.store.ledger import Ledger
+
+
+class Market(Struct):
+    """What holds for all of a collection's ads."""
+
+    secret: str  # signs click tokens
+    revision: str = ""  # a number and a random token, new with every change
+    wording: str = ""  # the revision that last changed an ad's words, or any keyword
+    ads: int = 0
+    unlearned: int = 0  # ads written since the network was learned
+    turn: int = 0  # counts the writes to the books
+    reserve: int | None = None
+    floor: float | None = None
+    token_seconds: int | None = None
+
+
+class Row(Struct, gc=False):
+    number: int
+    parent: int
+    name: str
+    status: str = "active"
+    source: int = 0  # the key of the file that it came from
+    foreign_id: str | None = None
+
+
+class AdvertiserRow(Row):
+    pass
+
+
+class CampaignRow(Row):
+    daily_budget: int | None = None
+    shared_budget: str | None = None
+    time_zone: str | None = None
+    start_date: str | None = None
+    end_date: str | None = None
+
+
+class GroupRow(Row):
+    bid: int | None = None
+    start_date: str | None = None
+    end_date: str | None = None
+
+
+class AdRow(Row):
+    title: str = ""
+    text: str = ""
+    url: str | None = None
+    fields: str = "{}"
+    bid: int | None = None
+    default_bid: int | None = None  # counts only if neither the ad nor its group has a bid
+    in_stock: bool = True
+    start_date: str | None = None
+    end_date: str | None = None
+
+
+class KeywordRow(Row):
+    match: str = "broad"
+    negative: bool = False
+    bid: int | None = None
+    url: str | None = None
+
+
+R = TypeVar("R", bound=Row)
+
+LEVELS: tuple[type[Row], ...] = (AdvertiserRow, CampaignRow, GroupRow, AdRow)
+_TABLES: dict[type[Row], TableClause] = {
+    AdvertiserRow: schema.advertisers,
+    CampaignRow: schema.campaigns,
+    GroupRow: schema.ad_groups,
+    AdRow: schema.ads,
+    KeywordRow: schema.keywords,
+}
+_ROWS_AT_ONCE = 20_000
+
+
+def load_market(ledger: Ledger) -> Market | None:
+    collection, *columns = schema.markets.c
+    found = ledger.connection.execute(select(*columns).where(collection == ledger.collection))
+    return next(starmap(Market, found.all()), None)
+
+
+def save_market(ledger: Ledger, market: Market) -> None:
+    insert_rows(ledger.connection, schema.markets, [(ledger.collection, *astuple(market))], keys=1)
+
+
+def load_rows(ledger: Ledger, kind: type[R], **among: Collection[int | str]) -> list[R]:
+    """Return rows in the order of their numbers: all, or those with some values of one column."""
+    if not among:
+        return _select(ledger, kind)
+    ((name, values),) = among.items()
+    column = _TABLES[kind].c[name]
+    rows = [row for some in in_chunks([*values]) for row in _select(ledger, kind, column.in_(some))]
+    return sorted(rows, key=lambda row: row.number)
+
+
+def save_rows(ledger: Ledger, rows: Iterable[Row]) -> None:
+    by_kind: dict[type[Row], list[Row]] = {}
+    for row in rows:
+        by_kind.setdefault(type(row), []).append(row)
+    for kind, alike in by_kind.items():
+        for some in in_chunks(alike):
+            values = [(ledger.collection, *astuple(row)) for row in some]
+            insert_rows(ledger.connection, _TABLES[kind], values, keys=2)
+
+
+def erase_keywords(ledger: Ledger, column: str, values: Iterable[int]) -> None:
+    table = schema.keywords
+    for some in in_chunks([*values]):
+        chosen = table.c.collection == ledger.collection, table.c[column].in_(some)
+        ledger.connection.execute(delete(table).where(*chosen))
+
+
+def last_keyword(ledger: Ledger) -> int:
+    table = schema.keywords
+    highest = select(func.max(table.c.number)).where(table.c.collection == ledger.collection)
+    return ledger.connection.scalar(highest) or 0
+
+
+def ad_texts(ledger: Ledger, most: int, every: int) -> Iterator[tuple[str, str]]:
+    """Yield the titles and texts of about one ad in `every`."""
+    table = schema.ads
+    # Multiplying scatters the numbers, which otherwise fall in step with those of the parents.
+    drawn = table.c.number * 48_271 % 2_147_483_647 % every == 0
+    chosen = table.c.collection == ledger.collection, table.c.status != "removed", drawn
+    texts = select(table.c.title, table.c.text).where(*chosen).order_by(table.c.number)
+    yield from ledger.connection.execute(texts.limit(most)).tuples()
+
+
+def _select(ledger: Ledger, kind: type[R], *conditions: ColumnElement[bool]) -> list[R]:
+    collection, *columns = _TABLES[kind].c
+    query = select(*columns).where(collection == ledger.collection, *conditions)
+    found = ledger.connection.execute(query if conditions else query.order_by(columns[0]))
+    return [row for some in found.partitions(_ROWS_AT_ONCE) for row in starmap(kind, some)]
