@@ -1,0 +1,1 @@
+"""Sponsored results: matching ads to queries, pricing them, and keeping the books."""
