@@ -1,55 +1,109 @@
-"""How relevant an ad's text is to a query, from 0 to 1."""
+"""How relevant an ad's text is to a query, from 0 to 1, whatever other ads are in the running."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
 
+from phil.ads.grams import Grams, grams_of
+from phil.ads.implying import implication, is_telling
+from phil.ads.signals import cosines, in_heads, spelled
+from phil.ads.titles import NO_ID, Titles, index_titles, rarity
 from phil.arrays import Floats, Ints, Keys
 from phil.index.files import Arrays
+from phil.index.postings import score_documents
 from phil.index.segment import Segment
 from phil.index.snapshot import Snapshot
-from phil.search.fusion import _word_signals
-from phil.search.pool import Pool, Question, ask
+from phil.search.pool import Question, ask
+from phil.text.analyzer import STOP_KEYS
+from phil.text.bags import number_keys
 
 FLOOR = 0.3
-DEPTH = 40
-_BY_CONCEPT = 10
+DEPTH = 20
+SIGNALS = {"coverage": 1.3, "keyword": 0.8, "gram_cosine": 1.3, "gram_coverage": 0.9, "head": 0.3}
+_WEIGHTS = np.array([*SIGNALS.values()])
+_IMPLIED = 0.9
+_CHARACTERS = 500
+_ADDRESS = re.compile(r"\b(?:https?://|www\b)|(?<=\w)\.(?:com|org|net|gov|edu)\b", re.IGNORECASE)
 
 
 class Asked(NamedTuple):
     question: Question
-    known: float  # the share of its terms that any ad has
+    terms: Keys  # distinct, and none of them a stop word
+    shares: Floats  # of the terms in the query's weight
+    tokens: Ints  # where each term first occurs
+    grams: Grams
+    numbers: Ints  # of each gram among the distinct ones
+    distinct: Keys
+    weights: Floats  # of those
 
 
 def extras_of(segment: Segment) -> Arrays:
-    return []
+    """Return the derived arrays that a `Judge` needs besides the segment."""
+    return index_titles(segment)
 
 
 class Judge:
+    """Judges the ads of a snapshot that has one segment. Any thread may use it."""
+
     def __init__(self, snapshot: Snapshot, extras: Arrays) -> None:
-        self._snapshot = snapshot
+        self._snapshot, self._titles = snapshot, Titles(snapshot, extras)
+        self._segment = snapshot.parts[0].segment
+        self._model = snapshot.model if snapshot.model and is_telling(snapshot.model) else None
 
     def ask(self, query: str) -> Asked:
-        question = ask(self._snapshot, query, use_network=True)
-        idf = self._snapshot.idf(question.terms)
-        return Asked(question, np.count_nonzero(idf) / max(len(idf), 1))
+        snapshot = self._snapshot
+        question = ask(snapshot, query, use_network=self._model is not None)
+        text = _ADDRESS.sub(" ", query[:_CHARACTERS])
+        keys = (question.keys if text == query else snapshot.analyzer.query(text))[:-1]
+        tokens = number_keys(keys)[1]
+        tokens = tokens[keys[tokens] >= STOP_KEYS]
+        terms = keys[tokens]
+        idf = rarity(snapshot.postings, snapshot.documents, terms)
+        lexicon, words, starts = snapshot.analyzer.split([text], as_query=True)
+        grams = grams_of(lexicon.tobytes(), words, starts[:1], starts[1:])
+        numbers, firsts = number_keys(grams.keys)
+        distinct = grams.keys[firsts]
+        weights = self._titles.weights(distinct)
+        return Asked(question, terms, idf / idf.sum(), tokens, grams, numbers, distinct, weights)
 
     def retrieve(self, asked: Asked, among: Snapshot, depth: int) -> tuple[Ints, Floats, Ints]:
-        keys = np.append(asked.question.terms, np.uint64(0))
+        """Return the best ads by BM25, their scores, and others found by spelling or concept."""
+        depth, keys = min(depth, among.documents), np.concatenate((asked.terms, NO_ID))
         positions, scores, _ = among.best_by_keyword(keys, np.array([0, len(keys)]), depth, False)
-        found, near = np.count_nonzero(scores), np.zeros(0, np.int64)
+        found = np.count_nonzero(scores)
+        best, more = positions[0, :found], self._titles.best(asked.distinct, among, depth).tolist()
         if reading := asked.question.reading:
-            near = among.best_by_concept(reading.concepts, reading.dense, _BY_CONCEPT)[0]
-        return positions[0, :found], scores[0, :found], np.setdiff1d(near, positions)
+            more += among.best_by_concept(reading.concepts, reading.dense, depth)[0].tolist()
+        known = set(best.tolist())
+        new = [position for position in dict.fromkeys(more) if position not in known]
+        return best, scores[0, :found], np.array(new, np.int64)
 
     def relevance(self, asked: Asked, positions: Ints) -> Floats:
-        if not len(positions):
-            return np.zeros(0)
-        pool = Pool(self._snapshot, asked.question, positions)
-        parts = _word_signals(
-            pool.terms, pool.starts, pool.idf, pool.asked, pool.bm25, pool.coverage
+        signals = self.signals(asked, positions)
+        odds = (_WEIGHTS @ signals / (2.7 if len(asked.terms) < 3 else 2.3)) ** 5
+        return np.asarray(1 - (1 - 0.7 * signals[0] ** 4) / (1 + odds))
+
+    def signals(self, asked: Asked, positions: Ints) -> Floats:
+        """Return a row for each of `SIGNALS`, from 0 to 1."""
+        snapshot, segment, titles = self._snapshot, self._segment, self._titles
+        _, terms, shares, tokens, grams, numbers, distinct, weights = asked
+        keyword, _, has_terms = score_documents(
+            snapshot.postings, snapshot.mean_length, terms, shares, positions
         )
-        return np.asarray((pool.coverage * asked.known) ** 2 * (0.8 + 0.2 * parts[4]))
+        gram_coverage, has_grams = titles.holding(distinct, weights, positions)
+        held = np.maximum(spelled(has_grams, numbers, grams.firsts, grams.lasts, tokens), has_terms)
+        if self._model:
+            implied = implication(self._model, terms, snapshot.concepts(positions))
+            held = np.maximum(held, _IMPLIED * implied)
+        cosine = cosines(has_grams, weights, titles.norms[positions])
+        head = in_heads(segment.word_keys, segment.words, segment.starts, terms, shares, positions)
+        return np.array([shares @ held, keyword, cosine, gram_coverage, head])
 
     def support(self, asked: Asked, keys: Keys) -> Floats:
-        return np.isin(keys, asked.question.terms).astype(np.float64)
+        """Return 1 for each term that the query has, and else how strongly it implies the term."""
+        own, reading = set(asked.question.keys[:-1].tolist()), asked.question.reading
+        held = np.array([key in own for key in keys.tolist()], np.float64)
+        if not (self._model and reading):
+            return held
+        return np.maximum(held, _IMPLIED * implication(self._model, keys, reading.concepts)[:, 0])
