@@ -1,12 +1,11 @@
 """Which reader a file gets."""
 
-import re
 from collections.abc import Callable, Iterator
 
 from phil.documents import Document, to_document
 from phil.errors import InputError
 from phil.readers.columns import Columns, Record
-from phil.readers.json_files import read_json, read_json_lines
+from phil.readers.json_files import JSON_START, read_json, read_json_lines
 from phil.readers.prose import read_markdown, read_text
 from phil.readers.source import Source
 from phil.readers.tables import is_table, read_table
@@ -30,8 +29,6 @@ READERS: dict[str, Reader] = {
     ".xhtml": read_html,
 }
 
-_JSON_START = re.compile(r'\s*(\{|\[\s*[{"\]])')  # prose may start with "[1]" or "[note]"
-
 
 def read_source(source: Source, columns: Columns) -> Iterator[Document]:
     reader = READERS.get(source.suffix) or _reader_by_content(source, columns)
@@ -47,6 +44,6 @@ def _reader_by_content(source: Source, columns: Columns) -> Reader:
     head = source.head()  # first, since it explains a path that cannot be read
     if not source.is_pipe:
         return read_text
-    if _JSON_START.match(head):
+    if JSON_START.match(head):
         return read_json
     return read_table if is_table(head, columns) else read_text

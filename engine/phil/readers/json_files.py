@@ -12,6 +12,8 @@ from phil.errors import InputError
 from phil.readers.columns import Columns, Record, listed
 from phil.readers.source import Source
 
+JSON_START = re.compile(r'\s*(\{|\[\s*[{"\]])')  # prose may start with "[1]" or "[note]"
+
 _GAP = re.compile(r"[\s,:\ufeff]*")
 _decode_fast = msgspec.json.Decoder().decode
 _decode_at = json.JSONDecoder().raw_decode

@@ -27,8 +27,8 @@ class Source:
         self.path = Path(path)
         self.unzipped_path = self.path.with_suffix("") if has_gzip_suffix(self.path) else self.path
         self._is_stdin = os.fspath(path) == "-"
-        self._name = "standard input" if self._is_stdin else os.fspath(path)
-        self._decoder = Decoder(self._name, encoding)
+        self.name = "standard input" if self._is_stdin else os.fspath(path)
+        self._decoder = Decoder(self.name, encoding)
         self._is_part_read = False
         self._stream = self._read_chunks()
         self._peeked: list[str] = []
@@ -49,7 +49,7 @@ class Source:
         return self._is_stdin or self.path.is_fifo() or str(self.path.parent) in ("/dev", "/dev/fd")
 
     def error(self, message: object, line: int | None = None) -> InputError:
-        where = f"{self._name}, line {line}" if line else self._name
+        where = f"{self.name}, line {line}" if line else self.name
         return InputError(f"{where}: {message}")
 
     @contextmanager
@@ -97,7 +97,7 @@ class Source:
     def check_rest(self) -> None:
         """Raise now if a part of the file not read yet cannot be unzipped or decoded."""
         if self._is_part_read:
-            with Source(self._name, self._decoder.encoding) as ahead:
+            with Source(self.name, self._decoder.encoding) as ahead:
                 deque(ahead.lines(), maxlen=0)
                 self._decoder.encoding = ahead._decoder.encoding
 

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,6 +16,8 @@ DELIMITERS = ",\t;|"
 _KEPT_EMPTY = ("title", "text")
 _HEAD_ROWS = 50  # how far down the header may be
 _DECLARED_DELIMITER = re.compile(r'"?sep=([^"\n])"?\W*?\n', re.IGNORECASE)  # Excel's first line
+
+HeaderTest = Callable[[list[str]], object]  # true of cells that are surely a header
 
 
 class Layout(NamedTuple):
@@ -32,7 +34,7 @@ class _Header(NamedTuple):
 
 
 def read_table(source: Source, columns: Columns) -> Iterator[tuple[int, Record]]:
-    rows = read_rows(source, _find_header(source.head(), columns).layout)
+    rows = read_rows(source, find_layout(source, columns.find_id))
     line, header = next(rows, (0, []))
     if not header:
         return
@@ -42,13 +44,20 @@ def read_table(source: Source, columns: Columns) -> Iterator[tuple[int, Record]]
         columns.require_named(names)
     for line, cells in rows:
         if len(cells) > len(names):
-            advice = "put quotes round each cell that holds the delimiter"
-            cause = f"it has {len(cells)} cells but the header has {len(names)}"
-            raise source.error(f"{cause}; {advice}", line)
+            raise source.error(too_wide(cells, names), line)
         if cells != header:  # files that were joined repeat it
             cells += [""] * (len(names) - len(cells))
             record = columns.rename(dict(zip(names, cells, strict=True)))
             yield line, {key: cell for key, cell in record.items() if cell or key in _KEPT_EMPTY}
+
+
+def find_layout(source: Source, is_header: HeaderTest) -> Layout:
+    return _find_header(source.head(), is_header).layout
+
+
+def too_wide(cells: list[str], names: list[str]) -> str:
+    advice = "put quotes round each cell that holds the delimiter"
+    return f"it has {len(cells)} cells but the header has {len(names)}; {advice}"
 
 
 def read_rows(source: Source, layout: Layout) -> Iterator[tuple[int, list[str]]]:
@@ -74,20 +83,20 @@ def read_rows(source: Source, layout: Layout) -> Iterator[tuple[int, list[str]]]
 
 def is_table(head: str, columns: Columns) -> bool:
     """Tell the start of a table from the start of prose."""
-    header = _find_header(head, columns)
+    header = _find_header(head, columns.find_id)
     # Lines of prose may have a comma each too, but with a space after it.
     return header.width > 1 and (header.has_id or (header.is_regular and not header.layout.spaced))
 
 
-def _find_header(head: str, columns: Columns) -> _Header:
+def _find_header(head: str, is_header: HeaderTest) -> _Header:
     # csv.Sniffer is misled by title rows and by prose in cells. The id column is a surer sign.
     if declared := _DECLARED_DELIMITER.match(head):
-        return _header_with(declared[1], "\n" + head[declared.end() :], columns)
-    headers = (_header_with(delimiter, head, columns) for delimiter in DELIMITERS)
+        return _header_with(declared[1], "\n" + head[declared.end() :], is_header)
+    headers = (_header_with(delimiter, head, is_header) for delimiter in DELIMITERS)
     return max(headers, key=lambda header: (header.has_id, header.is_regular, header.width))
 
 
-def _header_with(delimiter: str, head: str, columns: Columns) -> _Header:
+def _header_with(delimiter: str, head: str, is_header: HeaderTest) -> _Header:
     reader = csv.reader(io.StringIO(head), delimiter=delimiter, skipinitialspace=True)
     header = _Header(False, 0, False, Layout(delimiter))
     line, header_cells = 1, 0
@@ -99,7 +108,7 @@ def _header_with(delimiter: str, head: str, columns: Columns) -> _Header:
         if width > header.width and not header.has_id:
             text = head.split("\n", line)[line - 1]
             layout = Layout(delimiter, line, text.count(delimiter + " ") >= max(width - 1, 1))
-            header = _Header(bool(columns.find_id(cells)), width, False, layout)
+            header = _Header(bool(is_header(cells)), width, False, layout)
             header_cells, cells_below = len(cells), []
         elif width:
             cells_below.append(len(cells))

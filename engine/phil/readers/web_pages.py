@@ -26,8 +26,19 @@ def read_html(source: Source, columns: Columns) -> Iterator[tuple[None, Record]]
     page = LexborHTMLParser(source.text())
     titles = (node.text() for tag in ("title:not(svg *)", "h1") for node in page.css(tag))
     title = next(filter(None, map(_squeezed, titles)), "")
-    lines = "".join(_visible_text(page.root)).split("\n")
-    return whole_document(source, title, "\n".join(filter(None, map(_squeezed, lines))))
+    return whole_document(source, title, _shown(page.root))
+
+
+def text_of(html: str) -> str:
+    """Return what a browser would show of a piece of HTML."""
+    from selectolax.lexbor import LexborHTMLParser
+
+    return _shown(LexborHTMLParser(html).root)
+
+
+def _shown(root: "LexborNode | None") -> str:
+    lines = "".join(_visible_text(root)).split("\n")
+    return "\n".join(filter(None, map(_squeezed, lines)))
 
 
 def _visible_text(root: "LexborNode | None") -> Iterator[str]:

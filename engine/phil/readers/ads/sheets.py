@@ -1,0 +1,106 @@
+"""Turns a table or records into rows."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import lru_cache
+from itertools import chain
+from typing import Any
+
+from phil.readers.ads.rows import Row
+from phil.readers.ads.words import key_of
+from phil.readers.source import Source
+from phil.readers.tables import Layout, find_layout, read_rows, too_wide
+
+Cells = tuple[int, list[str]]  # after the number of their first line
+
+_TELLING = frozenset(
+    ("type", "status", "campaign", "campaignname", "campaignstatus", "adgroup", "keyword", "budget")
+)
+# A cell counts as quoted only if its quotes are as a spreadsheet would write them.
+_TABBED_CELL = re.compile(r'(?:"((?:[^"\t]|"")*+)"(?=[\t\n])|([^\t\n]*))([\t\n])')
+
+
+class Sheet:
+    """A table whose header has been read."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        layout = find_layout(source, _is_header)
+        header = source.head().split("\n", layout.first_line)[layout.first_line - 1]
+        is_feed = layout.delimiter == "\t" and "link" in map(_key, header.split("\t"))
+        self.body = _bare_rows(source, layout) if is_feed else read_rows(source, layout)
+        self.line, self.header = next(self.body, (0, []))
+        names = (cell.strip() or f"column_{at}" for at, cell in enumerate(self.header, 1))
+        self.headers = keyed(tuple(names))
+
+    def first(self, key: str) -> str:
+        """Return a cell of the first row without using the row up."""
+        if (row := next(self.body, None)) is None:
+            return ""
+        self.body = chain([row], self.body)
+        return dict(zip(self.headers, row[1], strict=False)).get(key, "")
+
+    def rows(self, blanks: Collection[str] = (), eraser: str | None = None) -> Iterator[Row]:
+        for line, cells in self.body:
+            if cells != self.header:  # files that were joined repeat it
+                yield self.row(line, cells, blanks, eraser)
+
+    def row(self, line: int, cells: list[str], blanks: Collection[str], eraser: str | None) -> Row:
+        if len(cells) > len(self.headers):
+            raise self.source.error(too_wide(cells, list(self.headers)), line)
+        filled = {
+            key: None if text == eraser else cell if key == "id" else text
+            for key, cell in zip(self.headers, cells, strict=False)
+            if cell and (text := cell.strip()) and text not in blanks
+        }
+        return Row(self.source.name, line, filled, self.headers)
+
+
+def rows_of(source: str, records: Iterable[tuple[int, Any]]) -> Iterator[Row]:
+    for line, record in records:
+        row = Row(source, line, {}, {})
+        if not isinstance(record, Mapping):
+            raise row.error(f"an ad must be an object with an id, not {type(record).__name__}")
+        row.headers = keyed(tuple(record))
+        for key, name in row.headers.items():
+            if (cell := record[name]) is not None and (not isinstance(cell, str) or cell.strip()):
+                row.cells[key] = cell
+        yield row
+
+
+@lru_cache(maxsize=256)  # most records of a file have the same keys
+def keyed(names: tuple[str, ...]) -> dict[str, str]:
+    """Return each header under its key. A repeat gets a key that starts with "_"."""
+    headers: dict[str, str] = {}
+    for name in names:
+        key = "_id" if name == "_id" and "id" in names else _key(name)
+        while key in headers:
+            key = f"_{key}"
+        headers[key] = name
+    return headers
+
+
+def _key(name: object) -> str:
+    return key_of(str(name).removeprefix("g:"))
+
+
+def _is_header(cells: list[str]) -> bool:
+    keys = set(map(_key, cells))
+    return "id" in keys or len(keys & _TELLING) > 1
+
+
+def _bare_rows(source: Source, layout: Layout) -> Iterator[Cells]:
+    """Read tabbed text in which a quote may be just a quote, as in product feeds."""
+    text = "\n".join([*source.lines(), ""][layout.first_line - 1 :])
+    first = line = layout.first_line
+    cells: list[str] = []
+    for cell in _TABBED_CELL.finditer(text):
+        quoted, bare, end = cell.groups()
+        cells.append(bare if quoted is None else quoted.replace('""', '"'))
+        line += cell[0].count("\n")
+        if end == "\n":
+            while cells and not cells[-1].strip():
+                cells.pop()
+            if cells:
+                yield first, cells
+            first, cells = line, []
