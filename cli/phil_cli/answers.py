@@ -1,10 +1,16 @@
 """Prints an answer for a person to read."""
 
+from typing import TYPE_CHECKING
+
 from rich.text import Text
 
 from phil.search.answer import Answer, Hit, Meaning
 from phil.search.snippets import pattern_for
 from phil_cli.output import console, counted, plain
+from phil_cli.tables import cell_of
+
+if TYPE_CHECKING:
+    from phil.ads.slate import ShownAd, Slate
 
 _COLOURS = ("cyan", "green", "magenta", "yellow", "blue", "red")
 _BAR = 20
@@ -18,15 +24,41 @@ def show_answer(answer: Answer, offset: int, explain: bool) -> None:
         _print(Text())
         for meaning in answer.meanings:
             _print(_meaning_line(meaning), indent=2)
+    for ad in answer.ads or ():
+        _show_ad(ad)
     for rank, hit in enumerate(answer.hits, offset + 1):
         _print(Text())
         _show_hit(rank, hit, answer.meanings, explain)
     _print(Text())
 
 
+def show_slate(slate: "Slate") -> None:
+    _print(Text.assemble(_named(slate.id, slate.query), (f"  {counted(len(slate), 'ad')}", "dim")))
+    for ad in slate:
+        _show_ad(ad)
+        facts = [ad.id, f"keyword {ad.keyword}" * bool(ad.keyword), f"relevance {ad.relevance:.2f}"]
+        if ad.price_micros is not None:
+            facts.append(f"{cell_of('price_micros', ad.price_micros)} a click")
+        _print(Text(plain(", ".join(filter(None, facts))), "dim"), indent=4)
+        if ad.click_token:  # on one line, to be copied
+            console().print(Text(f"    token {ad.click_token}", "dim"), soft_wrap=True)
+    _print(Text())
+
+
+def _show_ad(ad: "ShownAd") -> None:
+    _print(Text())
+    title = " ".join(plain(ad.title[:_TITLE]).split())
+    _print(Text.assemble((title, "bold"), (f"  {plain(ad.advertiser)}", "dim")), 4, lead="Ad")
+    for line in filter(None, (" ".join(ad.text[:_TITLE].split()), ad.url)):
+        _print(Text(plain(line)), indent=4)
+
+
+def _named(key: str | None, query: str) -> Text:
+    return Text.assemble((plain(f"{key}: ") if key else "", "dim"), (plain(query), "bold"))
+
+
 def _show_heading(answer: Answer) -> None:
-    name = plain(f"{answer.id}: ") if answer.id else ""
-    heading = Text.assemble((name, "dim"), (plain(answer.query), "bold"))
+    heading = _named(answer.id, answer.query)
     summary, suggestion = (f"  {_summary(answer)}", "dim"), plain(answer.suggestion or "")
     if answer.corrected:
         _print(Text.assemble(heading, ("  no document has this word", "dim")))

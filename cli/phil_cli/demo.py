@@ -8,6 +8,7 @@ from typing import Annotated
 
 from typer import Option
 
+from phil_cli.campaigns import import_ads
 from phil_cli.documents import index
 from phil_cli.options import Json, Name, Seed
 from phil_cli.output import plain, tell
@@ -25,17 +26,20 @@ def demo(
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
-    """Index the bundled sample and search it for an ambiguous word."""
+    """Index the bundled documents and ads, and search them for an ambiguous word."""
     say = tell if as_json else lambda line: print(plain(line), flush=True)
-    sample = str(files("phil_fixtures") / "sample.jsonl")
+    sample, ads = (str(files("phil_fixtures") / name) for name in ("sample.jsonl", "ads.jsonl"))
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         store = db or str(Path(scratch, "demo.db"))
         where = ["--db", store, *["--collection", collection] * (collection != "default")]
         say("$ " + shlex.join(["phil", "index", sample, *where]))
         index([sample], seed=seed, db=store, collection=collection, as_json=as_json)
         say("")
-        say("$ " + shlex.join(["phil", "search", _QUERY, *where]))
-        search([_QUERY], db=store, collection=collection, as_json=as_json)
+        say("$ " + shlex.join(["phil", "ads", "import", ads, *where]))
+        import_ads([ads], seed=seed, db=store, collection=collection, as_json=as_json)
+        say("")
+        say("$ " + shlex.join(["phil", "search", _QUERY, "--ads", *where]))
+        search([_QUERY], ads=True, db=store, collection=collection, as_json=as_json)
     if not db:
         say("To keep the sample and try mercury, crane, bank, python, java or bat:")
-        say("  phil demo --db demo.db && phil search mercury --db demo.db")
+        say("  phil demo --db demo.db && phil search mercury --ads --db demo.db")

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 import phil
-from phil_cli.options import DEFAULT_DB, Db, Encoding, Json, Name, Seed
+from phil_cli.options import DEFAULT_DB, Db, Encoding, Json, Language, Name, Seed
 from phil_cli.output import counted, plain, show_figures, tell, write_json
 from phil_cli.waiting import opened
 
@@ -21,9 +21,7 @@ def index(
         list[str], Argument(metavar="PATH...", help="Files, folders, or - for standard input.")
     ],
     learn: Annotated[bool, Option(help="Learn the concepts when that is due.")] = True,
-    language: Annotated[
-        str | None, Option(metavar="NAME", help="Of a new collection; English by default.")
-    ] = None,
+    language: Language = None,
     encoding: Encoding = None,
     id_field: Field = None,
     title_field: Field = None,

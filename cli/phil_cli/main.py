@@ -10,7 +10,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 from phil import PhilError
-from phil_cli import concepts, demo, distances, documents, searching, spelling
+from phil_cli import ads, concepts, demo, distances, documents, searching, spelling
 from phil_cli.output import Warnings, tell
 from phil_cli.starting import collect_garbage_rarely
 
@@ -40,6 +40,7 @@ app.command()(distances.compare)
 app.command()(distances.similar)
 app.command()(distances.cluster)
 app.command("eval")(searching.evaluate)
+app.add_typer(ads.app, name="ads")
 
 
 def _show_version(asked: bool) -> None:

@@ -37,3 +37,7 @@ ModeOption = Annotated[
 Encoding = Annotated[
     str | None, Option(metavar="NAME", help="Such as cp1252; by default it is detected.")
 ]
+Language = Annotated[
+    str | None, Option(metavar="NAME", help="Of a new collection; English by default.")
+]
+Advertiser = Annotated[str | None, Option(metavar="NAME", help="An advertiser.")]

@@ -45,9 +45,10 @@ def show_figures(figures: Mapping[str, Any], as_json: bool) -> None:
     if as_json:
         write_json(figures)
         return
+    width = max(12, *(len(name) + 2 for name in figures))
     for name, value in figures.items():
         form = {int: ",", float: ".4f"}.get(type(value), "")
-        print(f"{name:<12}{plain(format(value, form))}")
+        print(f"{name:<{width}}{plain(format(value, form))}")
 
 
 def counted(count: int, noun: str) -> str:

@@ -42,6 +42,7 @@ def search(
             show_default=False,
         ),
     ] = None,
+    ads: Annotated[bool, Option("--ads", help="Run the auction, and show its ads too.")] = False,
     encoding: Encoding = None,
     seed: Seed = 0,
     db: Db = DEFAULT_DB,
@@ -54,7 +55,7 @@ def search(
         for ids, texts in asked:
             answers = store.search_many(
                 texts, k, offset=offset, diversity=diversity, mode=mode.value, explain=explain,
-                correct=correct,
+                correct=correct, ads=ads,
             )  # fmt: skip
             bars.clear()
             _show(ids, answers, offset, explain, as_json)

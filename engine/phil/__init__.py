@@ -8,6 +8,7 @@ from phil.errors import InputError, PhilError, StoreError
 from phil.progress import Progress, silent
 
 if TYPE_CHECKING:
+    from phil.ads.slate import ShownAd, Slate
     from phil.collection import Collection
     from phil.readers import read_documents, read_texts
     from phil.search.answer import Answer, Hit, Meaning
@@ -20,6 +21,8 @@ __all__ = [
     "InputError",
     "Meaning",
     "PhilError",
+    "ShownAd",
+    "Slate",
     "StoreError",
     "open",
     "read_documents",
@@ -33,6 +36,8 @@ _HOMES = {
     "Collection": "collection",
     "Hit": "search.answer",
     "Meaning": "search.answer",
+    "ShownAd": "ads.slate",
+    "Slate": "ads.slate",
     "read_documents": "readers",
     "read_texts": "readers",
     "rerank": "search.reranking",
@@ -42,7 +47,7 @@ _HOMES = {
 def open(
     store: str | PathLike[str] = "phil.db", collection: str = "default", progress: Progress = silent
 ) -> "Collection":
-    """Open a collection in a SQLite file or at a Postgres URL. The first `index` makes it."""
+    """Open a collection in a SQLite file or at a Postgres URL. The first write makes it."""
     from phil.collection import Collection
 
     return Collection(store, collection, progress)

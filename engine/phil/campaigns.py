@@ -16,6 +16,8 @@ DEFAULT_NAME = "default"  # of an advertiser, campaign or group that a file does
 Status = Literal["active", "paused", "removed"]
 Match = Literal["exact", "phrase", "broad"]
 
+_MARKS = {"exact": "[{}]", "phrase": '"{}"', "broad": "{}"}
+
 
 class Place(NamedTuple):
     """Names a parent, down to the last name given. One that is not stored yet is made."""
@@ -81,3 +83,14 @@ class Skipped(NamedTuple):
     """A row of a kind that Phil does not use."""
 
     kind: str
+
+
+def written(name: str, match: str) -> str:
+    """Return a keyword with the marks of its match type."""
+    return _MARKS[match].format(name)
+
+
+def amount_of(micros: int) -> str:
+    """Return an amount in units of currency, exactly, with at least two decimals."""
+    units, rest = divmod(micros, MICROS)
+    return f"{units}.{f'{rest:06}'.rstrip('0'):0<2}"

@@ -4,13 +4,24 @@ import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, overload
 
 from msgspec import DecodeError
 
-from phil.documents import Document, Text, as_records, checked, from_body, title_and_text, to_id
+from phil.documents import (
+    Document,
+    Text,
+    as_ids,
+    as_records,
+    checked,
+    from_body,
+    is_one_id,
+    title_and_text,
+    to_id,
+)
 from phil.errors import InputError, StoreError
 from phil.index.model import Model
 from phil.index.snapshot import Snapshot
@@ -28,6 +39,7 @@ from phil.upkeep.state import in_batches
 
 # Methods import what only they need, so that a process that searches does not wait for it.
 if TYPE_CHECKING:
+    from phil.ads.desk import Ads
     from phil.concepts.clustering import Cluster
     from phil.concepts.distances import Comparison, Neighbour
     from phil.concepts.generating import Generated
@@ -40,7 +52,7 @@ _log = logging.getLogger("phil")
 
 
 class Collection:
-    """A named set of documents in a store. Any number of threads may share one."""
+    """A named set of documents and ads in a store. Any number of threads may share one."""
 
     def __init__(
         self,
@@ -62,7 +74,15 @@ class Collection:
             if isinstance(error, _SIGNS_OF_DAMAGE) and self._keeper.discard_damage():
                 raise StoreError("a damaged index file was discarded; try again") from error
 
+    @cached_property
+    def ads(self) -> "Ads":
+        from phil.ads.desk import Ads
+
+        return Ads(self._keeper)
+
     def close(self) -> None:
+        if "ads" in vars(self):
+            self.ads.close()
         self._keeper.close()
 
     def index(
@@ -92,7 +112,10 @@ class Collection:
         if learn:
             from phil.upkeep import learning
 
-            learning.learn_if_due(self._keeper, write.added + write.replaced, seed)
+            if learning.learn_if_due(
+                self._keeper, write.added + write.replaced, seed, self._ad_words
+            ):
+                self._prepare_ads()
         return {"added": write.added, "replaced": write.replaced, "unchanged": write.unchanged}
 
     def learn(
@@ -108,7 +131,8 @@ class Collection:
         check_whole("the seed", seed)
         self._keeper.state()  # so that a wrong store is reported before a long file is read
         recipe = Recipe(concepts, learning.lessons_from(texts, seed))
-        learning.learn_network(self._keeper, recipe, seed)
+        learning.learn_network(self._keeper, recipe, seed, self._ad_words())
+        self._prepare_ads()
         return self.info()
 
     def search(
@@ -121,6 +145,7 @@ class Collection:
         mode: str = "hybrid",
         explain: bool = False,
         correct: bool | None = None,
+        ads: bool = False,
     ) -> Answer:
         """Return `k` hits from `offset` on. At a diversity of 0 they are in order of score.
 
@@ -129,7 +154,8 @@ class Collection:
         """
         check_query(query)
         options = options_of(k, offset, diversity, mode, explain)
-        return ranking.search(self._keeper.state().snapshot, query, options, correct)
+        answer = ranking.search(self._keeper.state().snapshot, query, options, correct)
+        return self._with_ads(answer) if ads else answer
 
     def search_many(
         self,
@@ -141,11 +167,13 @@ class Collection:
         mode: str = "hybrid",
         explain: bool = False,
         correct: bool | None = None,
+        ads: bool = False,
     ) -> list[Answer]:
         """Return what `search` would for each query, all from one revision."""
         texts = _checked_queries(queries)
         options = options_of(k, offset, diversity, mode, explain)
-        return ranking.search_many(self._keeper.state().snapshot, texts, options, correct)
+        answers = ranking.search_many(self._keeper.state().snapshot, texts, options, correct)
+        return [*map(self._with_ads, answers)] if ads else answers
 
     def spell(self, text: str) -> str:
         """Return a text with its misspelled words corrected by the collection's."""
@@ -222,12 +250,12 @@ class Collection:
         return generating.generate(self._with_concepts()[1], concept, count, seed)
 
     def compare(self, first: Text, second: Text) -> "Comparison":
-        """Return the distance between two texts, records or documents' ids, and what they share."""
+        """Return the distance between two texts, records or ids, and what they share."""
         from phil.concepts import distances
 
         snapshot, model = self._with_concepts()
         ids = [each for each in (first, second) if isinstance(each, str)]
-        stored = {record["id"]: record for record in self.get(ids)}
+        stored = self._documents_or_ads(ids)
         given = [
             stored.get(each, each) if isinstance(each, str) else each for each in (first, second)
         ]
@@ -240,10 +268,12 @@ class Collection:
 
         check_whole("k", k)
         snapshot, model = self._with_concepts()
-        record = to if isinstance(to, Mapping) else self.get(to_id(to))
+        record = (
+            to if isinstance(to, Mapping) else self._documents_or_ads([to_id(to)]).get(to_id(to))
+        )
         if record is None:
             raise InputError(
-                f'no document has the id {to!r}; for a text, give --text or {{"text": …}}'
+                f'no document or ad has the id {to!r}; for a text, give --text or {{"text": …}}'
             )
         point = distances.point_of(model, snapshot.analyzer, record)
         return distances.nearest(snapshot, model, point, k, but=record.get("id"))
@@ -263,15 +293,15 @@ class Collection:
     def get(self, ids: Iterable[str]) -> list[Record]: ...
     def get(self, ids: str | Iterable[str]) -> Record | list[Record] | None:
         """Return one id's document or None, or the documents that exist of several ids."""
-        keys = _ids(ids)
+        keys = as_ids(ids)
         with self._keeper.reading() as ledger:
             found = ledger.find(keys)
         records = [from_body(found[key].body) for key in keys if key in found]
-        return next(iter(records), None) if _is_one(ids) else records
+        return next(iter(records), None) if is_one_id(ids) else records
 
     def delete(self, ids: str | Iterable[str]) -> Record:
         """Delete documents. Return how many were deleted, and the ids that were missing."""
-        keys = list(dict.fromkeys(_ids(ids)))
+        keys = list(dict.fromkeys(as_ids(ids)))
         with self._keeper.writing() as write:
             found = write.delete(keys)
         return {"deleted": len(found), "missing": [key for key in keys if key not in found]}
@@ -293,7 +323,7 @@ class Collection:
             "terms": network.terminals if network else 0,
             "compounds": len(state.model.lexicon.compounds) if state.model else 0,
             "links": len(network.links.columns) if network else 0,
-            "ads": 0,
+            "ads": self._count_ads(),
             "segments": len(state.parts),
             "revision": state.revision.number,
         }
@@ -320,14 +350,38 @@ class Collection:
             Path(run).write_text("".join(evaluation.trec_lines(rankings)), encoding="utf-8")
         return evaluation.measure(rankings, judgements)
 
+    def _with_ads(self, answer: Answer) -> Answer:
+        answer.ads = self.ads.match(answer.query)
+        return answer
+
+    def _count_ads(self) -> int:
+        from phil.store.market import load_market
+
+        with self._keeper.reading() as ledger:
+            market = load_market(ledger)
+        return market.ads if market else 0
+
+    def _ad_words(self) -> Snapshot | None:
+        return self.ads.words() if self._count_ads() else None
+
+    def _prepare_ads(self) -> None:
+        if self._count_ads():
+            self.ads.prepare()
+
+    def _documents_or_ads(self, ids: list[str]) -> dict[str, Record]:
+        found = {record["id"]: record for record in self.get(ids)}
+        if (others := [key for key in ids if key not in found]) and self._count_ads():
+            found |= {record["id"]: record for record in self.ads.get(others)}
+        return found
+
     def _with_concepts(self) -> tuple[Snapshot, Model]:
-        snapshot = self._keeper.state().snapshot
-        if snapshot.model is None:
+        state = self._keeper.state()
+        if not (state.model and state.model.network.concepts):
             raise InputError(
                 "the collection has no concepts; "
                 "`phil learn` finds some once a few dozen documents share words"
             )
-        return snapshot, snapshot.model
+        return state.snapshot, state.model
 
 
 def _checked_queries(queries: Iterable[str]) -> list[str]:
@@ -335,13 +389,3 @@ def _checked_queries(queries: Iterable[str]) -> list[str]:
     for query in texts:
         check_query(query)
     return texts
-
-
-def _is_one(ids: object) -> bool:
-    return isinstance(ids, str) or not isinstance(ids, Iterable)
-
-
-def _ids(ids: str | Iterable[str]) -> list[str]:
-    if isinstance(ids, Mapping):
-        raise InputError("give an id or a list of ids, not a document")
-    return [key if isinstance(key, str) else to_id(key) for key in ([ids] if _is_one(ids) else ids)]

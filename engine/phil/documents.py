@@ -95,6 +95,18 @@ def to_id(value: object) -> str:
     raise InputError(f"its id must be a string or a whole number, not {value!r:.40}")
 
 
+def is_one_id(ids: object) -> bool:
+    return isinstance(ids, str) or not isinstance(ids, Iterable)
+
+
+def as_ids(ids: str | Iterable[str]) -> list[str]:
+    if isinstance(ids, Mapping):
+        raise InputError("give an id or a list of ids, not a document")
+    return [
+        key if isinstance(key, str) else to_id(key) for key in ([ids] if is_one_id(ids) else ids)
+    ]
+
+
 def from_body(body: bytes | str) -> dict[str, Any]:
     """Return the record that a stored body holds."""
     record: dict[str, Any] = msgspec.json.decode(body)

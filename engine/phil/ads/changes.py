@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from phil.ads.inventory import bid_of
 from phil.ads.tree import NOUNS, Tree
 from phil.store.ledger import Ledger
 from phil.store.market import AdRow, GroupRow, KeywordRow, Row, erase_keywords, save_rows
@@ -25,9 +26,11 @@ class Changes:
         pairs += keywords or []
         self.tally = Counter((_noun(new), _outcome(old, new)) for old, new in pairs)
         self.pairs = [(old, new) for old, new in pairs if old != new]
-        rewritten = [new for old, new in self.pairs if _is_reworded(old, new)]
-        self.rewords = bool(rewritten)
-        self.ads_written = sum(type(r) is AdRow and r.status != "removed" for r in rewritten)
+        self.rewords = any(_is_reworded(old, new) for old, new in self.pairs)
+        self.ads_written = sum(
+            _text_of(new) not in (None, _text_of(old)) for old, new in self.pairs
+        )
+        self._bidders = {new.parent for _, new in keywords or [] if getattr(new, "bid", None)}
 
     def counts(self) -> dict[str, Any]:
         """Return what became of the ads, and then of each other kind of row."""
@@ -39,6 +42,16 @@ class Changes:
 
     def described(self) -> list[dict[str, Any]]:
         return list(islice(self._describe(), _DESCRIBED))
+
+    def without_bids(self) -> list[str]:
+        """Return the ids of the new ads that have no bid, nor a keyword with one."""
+        new = (row for old, row in self.pairs if isinstance(row, AdRow) and _text_of(old) is None)
+        return [
+            ad.name
+            for ad in new
+            if bid_of(ad, self.tree.lineage(ad)[0]) is None
+            and self._bidders.isdisjoint((ad.number, ad.parent))
+        ]
 
     def save(self, ledger: Ledger) -> None:
         gone = [row for _, row in self.pairs if row.status == "removed"]
@@ -69,6 +82,10 @@ class Changes:
 
 def _noun(row: Row) -> str:
     return "negative " * (isinstance(row, KeywordRow) and row.negative) + NOUNS[type(row)]
+
+
+def _text_of(row: Row | None) -> tuple[str, str] | None:
+    return (row.title, row.text) if isinstance(row, AdRow) and row.status != "removed" else None
 
 
 def _outcome(old: Row | None, new: Row) -> str | None:

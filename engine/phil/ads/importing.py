@@ -66,7 +66,9 @@ class Import:
             said.clear()
         values = dict(_values_of(entry))
         if isinstance(entry, Ad):
-            values["parent"] = self._row_at(entry.parent, entry).number if entry.name else row.parent
+            values["parent"] = (
+                self._row_at(entry.parent, entry).number if entry.name else row.parent
+            )
             self._whole.update([row.number] * entry.is_whole)
         for name, value in values.items():
             earlier, teller = said.setdefault(name, (value, entry))
@@ -123,7 +125,9 @@ class Import:
             for kind, name in zip(LEVELS, place, strict=False):
                 if name is not None:
                     parent = row.number if row else 0
-                    row = self._tree.find(kind, parent, name) or self._add(kind, parent, name, entry)
+                    row = self._tree.find(kind, parent, name) or self._add(
+                        kind, parent, name, entry
+                    )
         assert row
         for each in self._tree.path(row):
             self._visit(each, entry)
@@ -186,7 +190,7 @@ class Import:
         return pairs
 
     def _earlier_versions(self, keywords: Iterable[Pair]) -> set[int]:
-        """Return these files' keys, and those of the files that had any of their ads or keywords."""
+        """Return the keys of these files, and of those that had any of their ads or keywords."""
         ads = [row for row in self._tree.before.values() if isinstance(row, AdRow)]
         earlier = [*ads, *(old for old, _ in keywords if old)]
         files = {entry.source for entry in self._request.entries}
@@ -212,7 +216,9 @@ def _values_of(entry: Entry) -> Iterator[tuple[str, Any]]:
 @cache
 def _attributes(kind: type[Entry]) -> list[str]:
     stored = _KINDS.get(kind, KeywordRow).__struct_fields__
-    return [n for n in kind.__struct_fields__ if n in stored and n not in ("source", "parent", "name")]
+    return [
+        n for n in kind.__struct_fields__ if n in stored and n not in ("source", "parent", "name")
+    ]
 
 
 def _check(row: Row) -> None:

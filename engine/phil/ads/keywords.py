@@ -25,7 +25,7 @@ class Keywords(NamedTuple):
     bids: Ints  # -1 if it has none
     term_starts: Ints
     terms: Keys  # of its words, less the fillers
-    cards: Strings  # its text and URL, as JSON
+    cards: Strings  # its number, text and URL, as JSON
     longest: Ints  # just the most words that any has
     buckets: Ints  # where the keys with each value of the top bits start
     keys: Keys
@@ -36,9 +36,6 @@ class Keywords(NamedTuple):
         keys, stems, spellings = probes_of(words, self.longest.item())
         probes = np.array(keys + stems + spellings, np.uint64)
         return _find(self.buckets, self.keys, self.filed, probes, len(keys), len(stems))
-
-    def card(self, keyword: int) -> tuple[str, str | None]:
-        return json.decode(self.cards.at(keyword), type=tuple[str, str | None])
 
 
 def build_keywords(wording: Wording, rows: Iterable[KeywordRow]) -> tuple[Keywords, set[bytes]]:
@@ -67,7 +64,7 @@ def build_keywords(wording: Wording, rows: Iterable[KeywordRow]) -> tuple[Keywor
         np.array([-1 if row.bid is None else row.bid for row in ordered], np.int64),
         offsets(np.array(sizes, np.int64)),
         np.array(terms, np.uint64),
-        pack([json.encode((row.name, row.url)) for row in ordered]),
+        pack([json.encode((row.number, row.name, row.url)) for row in ordered]),
         np.array([longest]),
         offsets(np.bincount((every >> np.uint64(64 - bits)).astype(np.int64), minlength=2**bits)),
         every[order],

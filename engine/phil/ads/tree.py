@@ -5,7 +5,7 @@ from copy import copy
 from typing import TypeVar, cast
 
 from phil.errors import InputError
-from phil.store.ledger import Ledger
+from phil.store.ledger import UNSTORABLE, Ledger
 from phil.store.market import (
     LEVELS,
     AdRow,
@@ -18,6 +18,8 @@ from phil.store.market import (
 )
 
 R = TypeVar("R", bound=Row)
+Line = tuple[AdRow, GroupRow, CampaignRow, AdvertiserRow]
+Names = tuple[str | None, str | None, str | None]  # of an advertiser, a campaign and a group
 
 NOUNS: dict[type[Row], str] = {
     AdvertiserRow: "advertiser",
@@ -84,7 +86,25 @@ class Tree:
             orphans = (r for r in self.live(kind) if self.rows[r.parent].status == "removed")
             self.set_status(orphans, "removed")
 
-    def choose(self, names: tuple[str | None, str | None, str | None]) -> list[Row]:
+    def ad(self, key: str) -> AdRow:
+        if (ad := self.find(AdRow, 0, key)) is None or ad.status == "removed":
+            raise _no_ad(key)
+        return ad
+
+    def ads_under(self, names: Names) -> list[AdRow]:
+        if names == (None, None, None):
+            return self.live(AdRow)
+        chosen = {row.number for row in self._choose(names)}
+        return [ad for ad in self.live(AdRow) if any(r.number in chosen for r in self.lineage(ad))]
+
+    def only(self, names: Names) -> Row:
+        first, *others = found = self._choose(names)
+        if others:
+            paths = "; ".join(" > ".join(r.name for r in self.path(row)) for row in found[:3])
+            raise InputError(f"several are named {first.name!r} ({paths}); name the parent too")
+        return first
+
+    def _choose(self, names: Names) -> list[Row]:
         """Return the advertisers, campaigns or groups that the last of some names is of."""
         depth = max(level for level, name in enumerate(names) if name is not None)
         kind = LEVELS[depth]
@@ -96,6 +116,20 @@ class Tree:
         if not found:
             raise InputError(f"no {NOUNS[kind]} is named {names[depth]!r}; see `phil ads list`")
         return found
+
+
+def line_of(ledger: Ledger, key: str) -> Line:
+    """Read just one ad and its parents."""
+    line: list[Row] = [] if UNSTORABLE.search(key) else [*load_rows(ledger, AdRow, name=[key])]
+    if not line:
+        raise _no_ad(key)
+    for kind in reversed(LEVELS[:-1]):
+        line += load_rows(ledger, kind, number=[line[-1].parent])
+    return cast(Line, tuple(line))
+
+
+def _no_ad(key: str) -> InputError:
+    return InputError(f"no ad has the id {key!r}; `phil ads list` shows them all")
 
 
 def _key(kind: type[Row], parent: int, name: str) -> tuple[type[Row], int, str]:

@@ -35,6 +35,8 @@ class Cluster:
 
 def cluster(snapshot: Snapshot, model: Model, k: int | None, seed: int) -> list[Cluster]:
     """Return clusters that hold each document once, largest first."""
+    if not snapshot.documents:
+        return []
     if k is not None and k > snapshot.documents:
         raise InputError(f"k may be at most the number of documents, {snapshot.documents:,}")
     faiss.omp_set_num_threads(thread_count())

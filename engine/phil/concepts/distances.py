@@ -75,6 +75,8 @@ def nearest(
     snapshot: Snapshot, model: Model, point: Point, k: int, but: str | None
 ) -> list[Neighbour]:
     """Return up to `k` documents that share a concept with a point, nearest first."""
+    if not snapshot.documents:
+        return []
     dense, found = model.dense(point.vector), []
     positions, _ = snapshot.best_by_concept(point.vector, dense, min(k + 1, snapshot.documents))
     vectors = snapshot.concepts(positions)

@@ -104,7 +104,11 @@ class Folder:
 
 def flattened(value: Any) -> list[Any]:
     """Return the arrays in nested tuples."""
-    return [leaf for each in value for leaf in flattened(each)] if isinstance(value, tuple) else [value]
+    return (
+        [leaf for each in value for leaf in flattened(each)]
+        if isinstance(value, tuple)
+        else [value]
+    )
 
 
 def unflattened(kind: Any, arrays: Iterator[NDArray[Any]]) -> Any:

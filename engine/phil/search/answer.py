@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -16,6 +16,9 @@ from phil.search.meanings import Meanings
 from phil.search.pool import Pool, matched_terms
 from phil.search.snippets import snippet_of
 from phil.spelling.correcting import correct
+
+if TYPE_CHECKING:
+    from phil.ads.slate import Slate
 
 _SHARED_CONCEPTS = 3
 
@@ -62,6 +65,7 @@ class Answer(msgspec.Struct, gc=False, eq=False):
     _spelled: str | None = None
     _hits: "list[Hit] | None" = None
     _meanings: list[Meaning] | None = None
+    ads: "Slate | None" = None  # if they were asked for
 
     def __repr__(self) -> str:
         return f"Answer(query={self.query!r}, ids={self.ids!r})"
@@ -123,7 +127,7 @@ class Answer(msgspec.Struct, gc=False, eq=False):
             "corrected": self.corrected,
             "meanings": [asdict(meaning) for meaning in self.meanings],
             "hits": [hit.to_dict() for hit in self.hits],
-        }
+        } | ({} if self.ads is None else {"ads": self.ads.to_dict()["ads"]})
 
     def standing_for(self, misspelled: str) -> "Answer":
         """Return these results as the answer to a query of which this one is the correction."""

@@ -27,8 +27,12 @@ class Likeness(NamedTuple):
     overall: Floats
 
 
+def profiles_of(pool: Pool, members: Ints) -> Rows:
+    return Rows(*_profiles(pool.terms, pool.starts, members, pool.idf, pool.asked))
+
+
 def compare(pool: Pool, members: Ints) -> Likeness:
-    profiles = Rows(*_profiles(pool.terms, pool.starts, members, pool.idf, pool.asked))
+    profiles = profiles_of(pool, members)
     by_terms, overall = np.zeros((2, len(members), len(members)), np.float32)
     by_terms.flat[:: len(members) + 1] = 1
     add_cosines(*profiles, len(pool.idf), 1.0, by_terms)

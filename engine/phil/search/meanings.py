@@ -16,7 +16,7 @@ from phil.search.pool import Pool
 _CUT, _CUT_OF_MEAN = 0.02, 0.45  # groups join while their similarity passes the two together
 _LEAST_ALIKE, _CLEARANCE = 0.15, 0.35  # a share of the pairs, and of the way from them to the mean
 _HIGHEST_CUT = 0.9  # of the mean, so that candidates that are all equally alike stay together
-_GAIN = 18.0  # the larger, the sooner a small meaning gets its first place
+GAIN = 18.0  # the larger, the sooner a small meaning gets its first place
 _NOVELTY = 4.0  # how hard a near-duplicate is pushed down, when the query is open
 _COHERENT, _COHERENCE_POWER = 0.15, 0.35  # a looser group than this may be no meaning at all
 _POSTERIOR_SHARE = 0.1  # more upsets the proportions of merged words
@@ -57,7 +57,7 @@ class Meanings:
             likelihoods,
             first=first,
             k=k,
-            gain=_GAIN * rising**3 * 100**beyond,
+            gain=GAIN * rising**3 * 100**beyond,
             novelty=rising * (1 + (_NOVELTY - 1) * openness),
             typicality=openness * rising,
         )

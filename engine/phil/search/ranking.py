@@ -14,7 +14,7 @@ from phil.search.answer import Answer, Reasons, Results
 from phil.search.claims import NEAR_BEST, claims_of_search
 from phil.search.fusion import Scores, fuse
 from phil.search.meanings import Meanings
-from phil.search.options import Options
+from phil.search.options import DIVERSITY, Options
 from phil.search.pool import Pool, Question, ask
 from phil.spelling.correcting import correct
 
@@ -61,6 +61,12 @@ def search_many(
         return map(Answer, queries[first : first + step], repeat(results), count())
 
     return list(chain.from_iterable(in_parallel(answer_from, range(0, len(queries), step))))
+
+
+def meanings_of(snapshot: Snapshot, query: str) -> Meanings | None:
+    """Return the meanings that a default search finds."""
+    reasons = _rank(snapshot, query, Options(0, 1, DIVERSITY, "hybrid", False)).reasons
+    return reasons and reasons.meanings
 
 
 def results_of(

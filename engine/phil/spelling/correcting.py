@@ -98,7 +98,7 @@ def _joining(
     for first, last in pairwise(words[max(at - 1, 0) : at + 2]):
         joined = first.spelling + last.spelling
         is_free = first.start >= done and text[first.stop : last.start] == " "
-        if is_free and snapshot.uses(joined) and joined in snapshot.derived(_dictionary_of):
+        if is_free and snapshot.uses(joined) and joined in snapshot.derived(dictionary_of):
             return first, last, joined
     return None
 
@@ -115,7 +115,7 @@ def _guess(snapshot: Snapshot, spelling: bytes, limit: float, around: list[Word]
     is_english, model = snapshot.analyzer.language == "english", snapshot.model if around else None
     if is_english and spelling in english.NEGATIONS:
         return english.NEGATIONS[spelling]
-    guesses = snapshot.derived(_dictionary_of).guesses(spelling, limit, _MARGIN if model else 0.0)
+    guesses = snapshot.derived(dictionary_of).guesses(spelling, limit, _MARGIN if model else 0.0)
     if not guesses:
         return None
     best = guesses[0][1]
@@ -142,7 +142,7 @@ def _has_id(snapshot: Snapshot, *ids: str) -> bool:
     return any(snapshot.idf(id_keys_of([each.encode(errors="replace") for each in ids])).tolist())
 
 
-def _dictionary_of(snapshot: Snapshot) -> "Dictionary":
+def dictionary_of(snapshot: Snapshot) -> "Dictionary":
     from phil.spelling.dictionary import Dictionary
 
     return Dictionary(snapshot)

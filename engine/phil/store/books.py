@@ -93,7 +93,8 @@ def totals(
     query = select(*keys, *sums).where(*chosen).group_by(*keys)
     if most is not None:
         order = [sums[1].desc(), sums[0].desc(), *keys]
-        ranked = query.add_columns(func.row_number().over(keys[0], order)).subquery()
+        place = func.row_number().over(partition_by=keys[0], order_by=order)
+        ranked = query.add_columns(place).subquery()
         *columns, rank = ranked.c
         query = select(*columns).where(rank <= most).order_by(rank)
     return ledger.connection.execute(query).all()

@@ -1,6 +1,6 @@
 """A collection's advertisers, campaigns, groups, ads and keywords, within one transaction."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from itertools import starmap
 from typing import TypeVar
 
@@ -127,16 +127,6 @@ def last_keyword(ledger: Ledger) -> int:
     table = schema.keywords
     highest = select(func.max(table.c.number)).where(table.c.collection == ledger.collection)
     return ledger.connection.scalar(highest) or 0
-
-
-def ad_texts(ledger: Ledger, most: int, every: int) -> Iterator[tuple[str, str]]:
-    """Yield the titles and texts of about one ad in `every`."""
-    table = schema.ads
-    # Multiplying scatters the numbers, which otherwise fall in step with those of the parents.
-    drawn = table.c.number * 48_271 % 2_147_483_647 % every == 0
-    chosen = table.c.collection == ledger.collection, table.c.status != "removed", drawn
-    texts = select(table.c.title, table.c.text).where(*chosen).order_by(table.c.number)
-    yield from ledger.connection.execute(texts.limit(most)).tuples()
 
 
 def _select(ledger: Ledger, kind: type[R], *conditions: ColumnElement[bool]) -> list[R]:

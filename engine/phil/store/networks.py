@@ -5,7 +5,7 @@ from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
-from sqlalchemy import TableClause, delete, select
+from sqlalchemy import TableClause, delete, select, update
 
 from phil.arrays import rows_from
 from phil.network.model import Network, network_of, prior_of
@@ -57,6 +57,8 @@ def save_network(
     _replace(ledger, schema.compounds, compounds.tolist(), gains[compounds].tolist())
     _replace(ledger, schema.concepts, nodes[terminals:], *network.prior.T[1:].tolist())
     _replace(ledger, schema.links, children, parents, links.values.tolist())
+    ours = schema.markets.c.collection == ledger.collection
+    ledger.connection.execute(update(schema.markets).where(ours).values(unlearned=0))
 
 
 def load_network(ledger: Ledger) -> tuple[Vocabulary, Network]:

@@ -1,14 +1,15 @@
 """How a collection's network is learned: from what texts, and without holding anyone up."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from random import Random
 
 from phil.documents import Text, as_records, title_and_text
 from phil.errors import InputError
+from phil.index.snapshot import Snapshot
 from phil.network.learning import PASSES, learn
 from phil.store.ledger import UNSTORABLE
 from phil.store.networks import Recipe, last_learned, last_recipe
-from phil.text.analyzer import join_tokens
+from phil.text.analyzer import Tokens, join_tokens
 from phil.text.terminals import learn_vocabulary
 from phil.upkeep.keeper import Keeper
 from phil.upkeep.staleness import is_due
@@ -42,25 +43,27 @@ def lessons_from(texts: Iterable[Text], seed: int) -> list[tuple[str, str]]:
     return [(title, text) for _, title, text in drawn]
 
 
-def learn_if_due(keeper: Keeper, written: int, seed: int) -> None:
+def learn_if_due(
+    keeper: Keeper, written: int, seed: int, ads: Callable[[], Snapshot | None]
+) -> bool:
     snapshot = keeper.state().snapshot
     with keeper.reading() as ledger:
         recipe = last_recipe(ledger) if is_due(snapshot, last_learned(ledger), written) else None
     if recipe:
-        learn_network(keeper, recipe, seed)
+        learn_network(keeper, recipe, seed, ads())
+    return bool(recipe)
 
 
-def learn_network(keeper: Keeper, recipe: Recipe, seed: int) -> None:
+def learn_network(keeper: Keeper, recipe: Recipe, seed: int, ads: Snapshot | None) -> None:
     """Learn from a sample while others go on writing, then switch network and vectors together."""
     state = keeper.state()
-    snapshot, analyzer = state.snapshot, state.analyzer
-    if not snapshot.documents:
+    analyzer = state.analyzer
+    parts = [_sample_of(each) for each in (state.snapshot, ads) if each and each.documents]
+    if not parts:
         raise InputError(
             "the collection has no documents to learn from; add some with `phil index`"
         )
     keeper.progress("Learning concepts", 0, PASSES)
-    size = min(_SAMPLE_TEXTS, max(int(_SAMPLE_TOKENS / snapshot.mean_length), _FEWEST_SAMPLED))
-    parts = [snapshot.sample(size)]
     if recipe.lessons:
         parts.append(analyzer.split(text for lesson in recipe.lessons for text in lesson))
     vocabulary, texts = learn_vocabulary(analyzer, join_tokens(parts))
@@ -73,3 +76,8 @@ def learn_network(keeper: Keeper, recipe: Recipe, seed: int) -> None:
     )
     with keeper.writing() as write:
         write.set_network(vocabulary, network, state, recipe)
+
+
+def _sample_of(snapshot: Snapshot) -> Tokens:
+    size = max(int(_SAMPLE_TOKENS / snapshot.mean_length), _FEWEST_SAMPLED)
+    return snapshot.sample(min(size, _SAMPLE_TEXTS))

@@ -21,15 +21,15 @@ class Span(NamedTuple):
 
     @property
     def file(self) -> str:
-        return f"{_stamp(self.revision)}.{self.first}-{self.last}.segment"
+        return f"{stamp_of(self.revision)}.{self.first}-{self.last}.segment"
 
     def vectors_file(self, network: Revision) -> str:
         earlier, later = sorted([self.revision, network])
-        return f"{_stamp(later)}.{_stamp(earlier)}.{self.first}-{self.last}.vectors"
+        return f"{stamp_of(later)}.{stamp_of(earlier)}.{self.first}-{self.last}.vectors"
 
 
 def network_file(revision: Revision) -> str:
-    return f"{_stamp(revision)}.network"
+    return f"{stamp_of(revision)}.network"
 
 
 def span_of(name: str) -> Span | None:
@@ -42,5 +42,5 @@ def revision_of(name: str) -> int | None:
     return int(match[1]) if match else None
 
 
-def _stamp(revision: Revision) -> str:
+def stamp_of(revision: Revision) -> str:
     return f"{revision.number}-{revision.token}"

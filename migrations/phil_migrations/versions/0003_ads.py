@@ -8,7 +8,7 @@ from alembic import op
 revision = "0003"
 down_revision = "0002"
 
-_TEXT, _WHOLE, _REAL, _FLAG = sa.Text(), sa.BigInteger(), sa.Double(), sa.Boolean()
+_TEXT, _WHOLE, _REAL, _FLAG = sa.Text(), sa.BigInteger(), sa.Double[float](), sa.Boolean()
 
 
 def upgrade() -> None:

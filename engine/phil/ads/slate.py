@@ -1,0 +1,95 @@
+"""What a match returns."""
+
+import os
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct, json
+from msgspec.structs import asdict
+
+from phil.ads.auction import UNIT_QUALITY
+from phil.ads.balances import Balances, examined
+from phil.ads.matching import Outcome
+from phil.ads.stock import Stock
+from phil.ads.tokens import Ticket, sign
+from phil.ads.wording import MATCHES
+from phil.campaigns import written
+from phil.store.books import Event
+from phil.store.ledger import UNSTORABLE
+
+_TERM_CHARACTERS = 200
+_NONCE_BYTES = 12
+
+
+class ShownAd(Struct, gc=False):
+    id: str
+    advertiser: str
+    campaign: str
+    title: str
+    text: str
+    url: str | None
+    fields: dict[str, Any]
+    keyword: str | None  # that set the bid, or None if the ad was matched on its text
+    relevance: float
+    quality: float
+    price_micros: int | None
+    click_token: str | None
+
+
+class Slate(Struct, gc=False):
+    """A query's ads, from the first slot down."""
+
+    query: str
+    ads: list[ShownAd]
+    id: str | None = None  # of the query, when it came from a file
+
+    def __iter__(self) -> Iterator[ShownAd]:
+        return iter(self.ads)
+
+    def __len__(self) -> int:
+        return len(self.ads)
+
+    def __getitem__(self, slot: int) -> ShownAd:
+        return self.ads[slot]
+
+    @property
+    def ids(self) -> list[str]:
+        return [ad.id for ad in self.ads]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"id": self.id, "query": self.query, "ads": [*map(asdict, self.ads)]}
+
+
+def slate_of(
+    stock: Stock, balances: Balances, query: str, outcome: Outcome, now: float | None
+) -> tuple[Slate, list[Event]]:
+    """Return the winners. Given the time, also sign their tokens and return their impressions."""
+    (positions, relevances, keywords, _), qualities, winners = outcome
+    term = UNSTORABLE.sub("\ufffd", " ".join(query.lower().split())[:_TERM_CHARACTERS])
+    ads, impressions = [], []
+    for slot, (place, price) in enumerate(winners, 1):
+        position, keyword, token = positions.item(place), keywords.item(place), None
+        ad, _, campaign, advertiser = stock.standing.lineage[position].tolist()
+        shown, relevance = json.decode(stock.inventory.ads.body(position)), relevances.item(place)
+        number, text, url = keyword_at(stock, keyword) if keyword >= 0 else (0, None, None)
+        if now is not None and price is not None:
+            nonce, expires = os.urandom(_NONCE_BYTES), now + stock.token_seconds
+            ticket = Ticket(nonce, expires, ad, campaign, number, price, term)
+            token, day = sign(ticket, stock.market.secret), stock.standing.zones.item(campaign)
+            exposure = examined(slot) * relevance
+            impressions.append(Event(balances.days[day], term, campaign, ad, exposure))
+        ads.append(
+            ShownAd(
+                stock.name(ad), stock.name(advertiser), stock.name(campaign),
+                shown["title"], shown["text"], url or shown["url"], shown["fields"],
+                text, relevance, qualities[place] / UNIT_QUALITY, price, token,
+            )
+        )  # fmt: skip
+    return Slate(query, ads), impressions
+
+
+def keyword_at(stock: Stock, place: int) -> tuple[int, str, str | None]:
+    """Return a keyword's number, its words marked with their match type, and its URL."""
+    table = stock.inventory.keywords
+    number, name, url = json.decode(table.cards.at(place))
+    return number, written(name, MATCHES[table.matches.item(place)]), url

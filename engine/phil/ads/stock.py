@@ -1,0 +1,136 @@
+"""A collection's ads at one revision, under its network: found in derived files, or made again."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phil.ads.inventory import Inventory, Standing, build_inventory, build_standing
+from phil.ads.relevance import FLOOR, Judge, extras_of
+from phil.ads.tree import Tree
+from phil.ads.wording import Wording, wording_for
+from phil.arrays import Ints
+from phil.index.files import Arrays, Folder, flattened, unflattened
+from phil.index.snapshot import Part, Snapshot
+from phil.index.vectors import Vectors, build_vectors
+from phil.progress import Progress
+from phil.store.ledger import Ledger
+from phil.store.market import KeywordRow, Market, load_rows
+from phil.text.analyzer import analyzer_for
+from phil.upkeep.names import revision_of
+from phil.upkeep.state import State
+
+RESERVE = 10_000  # micros
+TOKEN_SECONDS = 3600
+
+
+@dataclass(frozen=True)
+class Stock:
+    market: Market
+    inventory: Inventory
+    extras: Arrays
+    standing: Standing
+    state: State  # of the documents and the network
+    folder: Folder
+    progress: Progress
+
+    def sweep(self) -> None:
+        """Remove the files of earlier revisions. Later ones may be a writer's."""
+        used = f"{self.market.wording}.words", f"{self.market.revision}.", self._vectors_file
+        latest = revision_of(used[1]) or 0
+        self.folder.remove(
+            lambda name: (revision_of(name) or 0) <= latest and not name.startswith(used)
+        )
+
+    @property
+    def reserve(self) -> int:
+        return RESERVE if self.market.reserve is None else self.market.reserve
+
+    @property
+    def floor(self) -> float:
+        return FLOOR if self.market.floor is None else self.market.floor
+
+    @property
+    def token_seconds(self) -> int:
+        return self.market.token_seconds or TOKEN_SECONDS
+
+    @cached_property
+    def bids(self) -> Ints:
+        """An ad that has no bid bids the reserve."""
+        return np.where(self.standing.bids < 0, self.reserve, self.standing.bids)
+
+    @cached_property
+    def wording(self) -> Wording:
+        return wording_for(self.state.analyzer)
+
+    @cached_property
+    def words(self) -> Snapshot:
+        """All of the ads, without the network."""
+        return Snapshot(self.state.analyzer, [Part.whole(self.inventory.ads)], None)
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        model, ads = self.state.model, self.inventory.ads
+        if not (model and model.network.concepts and ads.size):
+            return self.words
+        arrays = self.folder.load(self._vectors_file) or self.folder.save(
+            self._vectors_file,
+            build_vectors(model, ads, lambda n: self.progress("Reading the ads", n, ads.size)),
+        )
+        part = replace(self.words.parts[0], vectors=Vectors.from_arrays(model, arrays))
+        return Snapshot(self.state.analyzer, [part], model)
+
+    @cached_property
+    def retrievable(self) -> Snapshot:
+        """The active ads that a query can reach by more than their keywords' words."""
+        alive = self.standing.active & (self.inventory.by_text | self.inventory.by_concept)
+        part = replace(self.snapshot.parts[0], alive=alive)
+        return Snapshot(self.state.analyzer, [part], self.snapshot.model)
+
+    @cached_property
+    def with_documents(self) -> Snapshot:
+        """The documents, and then the ads."""
+        parts = [*self.state.snapshot.parts, *self.snapshot.parts]
+        return Snapshot(self.state.analyzer, parts, self.state.snapshot.model)
+
+    @cached_property
+    def vocabulary(self) -> Snapshot:
+        return Snapshot(self.state.analyzer, [Part.whole(self.inventory.vocabulary)], None)
+
+    @cached_property
+    def judge(self) -> Judge:
+        return Judge(self.snapshot, self.extras)
+
+    def position_of(self, number: int) -> int:
+        return int(self.inventory.ads.numbers.searchsorted(number))
+
+    def name(self, number: int) -> str:
+        return self.standing.names.at(number).decode()
+
+    @property
+    def _vectors_file(self) -> str:
+        network = self.state.network
+        return f"{self.market.wording}.{network.token if network else ''}.vectors"
+
+
+def arrays_of(
+    ledger: Ledger, market: Market, folder: Folder, tree: Tree | None = None
+) -> tuple[Inventory, Arrays, Standing]:
+    """Load a revision's files, or make them."""
+    tree_of = cache(lambda: tree or Tree(ledger))
+
+    def words() -> Arrays:
+        keywords = load_rows(ledger, KeywordRow)
+        inventory = build_inventory(analyzer_for(ledger.language), tree_of(), keywords)
+        return [*flattened(inventory), *extras_of(inventory.ads)]
+
+    def filed(name: str, build: Callable[[], Arrays]) -> Iterator[NDArray[Any]]:
+        has_ads = bool(market.revision)
+        return iter((folder.load(name) or folder.save(name, build())) if has_ads else build())
+
+    rest = filed(f"{market.wording}.words", words)
+    standing = filed(f"{market.revision}.standing", lambda: flattened(build_standing(tree_of())))
+    return unflattened(Inventory, rest), list(rest), unflattened(Standing, standing)
