@@ -1,14 +1,23 @@
 """How strongly a text implies a word that it lacks, going by the concepts of the two."""
 
+from functools import cached_property
+
 import numpy as np
 
-from phil.arrays import Floats, Ints, Keys, Rows
+from phil.arrays import Floats, Ints, Keys, Rows, no_rows
 from phil.index.model import Model
 from phil.kernels import guarded
+from phil.search.pool import Reading
+from phil.text.analyzer import Analyzer
 
-# A network is heeded if its usual text had this many terminals. One of ad titles has about 3.
-_LEAST_SCALE = 4.0
-_FAINT, _CLEAR = 0.3, 0.7  # implication rises from 0 to 1 between these
+# A network counts if its usual text had this many terminals. One learned from 53,000 ad titles
+# had 3.1, and cost 4% of nDCG when it counted.
+_LEAST_SCALE = 3.5
+# Implication by cosine. Under a network of 10,000 products, ten pairs such as "espresso" and
+# "Coffee maker" mostly had 0.4 to 0.7, and unrelated ones at most 0.2. It never equals a match.
+FAINT = 0.2
+_COSINES, _IMPLICATIONS = np.array([FAINT, 0.4, 1.0]), np.array([0.0, 0.86, 0.95])
+_TOPICALITY = 0.6  # in the logarithm of a term's weight, as in a search of documents
 
 
 def is_telling(model: Model) -> bool:
@@ -16,35 +25,64 @@ def is_telling(model: Model) -> bool:
     return bool(np.exp(model.network.lengths[0]) >= _LEAST_SCALE)
 
 
-def implication(model: Model, keys: Keys, vectors: Rows) -> Floats:
-    """Return a row for each term, with how strongly each unit vector implies it, from 0 to 1."""
-    return _implication(
-        *model.loadings, model.network.universal, model.rates, model.network.concepts,
-        model.terminals_of(keys), *vectors,
-    )  # fmt: skip
+class Implier:
+    def __init__(self, analyzer: Analyzer, model: Model) -> None:
+        self._analyzer, self._model = analyzer, model
+
+    def read(self, keys: Keys) -> Reading:
+        """Return a query's concept vector. It has no beliefs, since relevance needs none."""
+        model = self._model
+        concepts = model.vectors(model.terminals_of(keys), np.array([0, 0, len(keys)]))
+        return Reading(concepts, model.dense(concepts), no_rows(1))
+
+    def emphasis(self, keys: Keys) -> Floats:
+        """Return factors for the terms' weights, which are least for words such as "best"."""
+        return np.exp(_TOPICALITY * self._topicality[self._model.terminals_of(keys)])
+
+    def implied(self, keys: Keys, vectors: Rows) -> Floats:
+        """Return a row for each term, with how strongly each unit vector implies it."""
+        model = self._model
+        cosines = _cosines(
+            *model.loadings, self._topicality, model.network.concepts,
+            model.terminals_of(keys), *vectors,
+        )  # fmt: skip
+        return np.asarray(np.interp(cosines, _COSINES, _IMPLICATIONS))
+
+    @cached_property
+    def _topicality(self) -> Floats:
+        """The share of each terminal's uses that concepts cause, counting those in compounds.
+
+        A last entry, of 1, stands for any other term.
+        """
+        model, size = self._model, len(self._model.keys)
+        compounds = model.lexicon.compounds
+        parts = [spelling.split() for spelling in model.words.take(compounds)]
+        words = model.terminals_of(self._analyzer.keys([word for each in parts for word in each]))
+        owners = np.append(np.arange(size), words)
+        sources = np.append(np.arange(size), compounds.repeat([len(each) for each in parts]))
+        universal = np.bincount(owners, model.network.universal[sources])[:size]
+        return np.append(1 - universal / np.bincount(owners, model.rates[sources])[:size], 1)
 
 
 @guarded
-def _implication(
-    link_starts: Ints, pointed: Ints, loadings: Floats, universal: Floats, rates: Floats,
-    width: int, terminals: Ints, starts: Ints, concepts: Ints, values: Floats,
+def _cosines(
+    link_starts: Ints, pointed: Ints, loadings: Floats, topicality: Floats, width: int,
+    terminals: Ints, starts: Ints, concepts: Ints, values: Floats,
 ) -> Floats:  # fmt: skip
-    implied = np.zeros((len(terminals), len(starts) - 1), np.float32)
-    dense = np.zeros(width, np.float32)
+    """Return the terminals' cosines to the rows, times topicality, so nothing implies "best"."""
+    cosines, dense = np.zeros((len(terminals), len(starts) - 1)), np.zeros(width, np.float32)
     for term, terminal in enumerate(terminals):
-        if terminal >= len(rates):
+        if terminal >= len(link_starts) - 1:
             continue
         links, squares = range(link_starts[terminal], link_starts[terminal + 1]), 1e-30
         for link in links:
             dense[pointed[link]] = loadings[link]
             squares += loadings[link] ** 2
-        # A word that turns up on any subject, such as "free", is implied by none.
-        scale = (1 - universal[terminal] / rates[terminal]) / np.sqrt(squares)
-        for row in range(len(starts) - 1):
+        for row in range(len(starts) - 1 if len(links) else 0):
             product = 0.0
             for entry in range(starts[row], starts[row + 1]):
                 product += values[entry] * dense[concepts[entry]]
-            implied[term, row] = min(max((scale * product - _FAINT) / (_CLEAR - _FAINT), 0), 1)
+            cosines[term, row] = product * topicality[terminal] / np.sqrt(squares)
         for link in links:
             dense[pointed[link]] = 0
-    return implied
+    return cosines

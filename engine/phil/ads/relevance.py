@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phil.ads.grams import Grams, grams_of
-from phil.ads.implying import implication, is_telling
+from phil.ads.implying import FAINT, Implier, is_telling
 from phil.ads.signals import cosines, in_heads, spelled
 from phil.ads.titles import NO_ID, Titles, index_titles, rarity
 from phil.arrays import Floats, Ints, Keys
@@ -18,12 +18,24 @@ from phil.search.pool import Question, ask
 from phil.text.analyzer import STOP_KEYS
 from phil.text.bags import number_keys
 
-FLOOR = 0.3
-DEPTH = 20
-SIGNALS = {"coverage": 1.3, "keyword": 0.8, "gram_cosine": 1.3, "gram_coverage": 0.9, "head": 0.3}
+FLOOR = 0.3  # half of a query of two words falls below it, and two words of three do not
+DEPTH = 15  # mean nDCG@10 on three sets of ads and products moves by under 0.001 from 10 to 30
+
+# Chosen on those sets; halving or doubling any one changes little.
+SIGNALS = {
+    "coverage": 1.0,  # the share of the query's weight that the ad has, nearly spells or implies
+    "keyword": 0.6,  # BM25, over the most that it could be
+    "gram_cosine": 1.4,  # of the query and the title
+    "gram_coverage": 1.0,  # the share of the weight of the query's grams that the title has
+    "head": 0.3,  # the share of the query's weight that the title has before any "for" or "with"
+}
 _WEIGHTS = np.array([*SIGNALS.values()])
-_IMPLIED = 0.9
-_CHARACTERS = 500
+# The score that gives even odds, by the number of terms: it falls as about their square root,
+# since half of a long query is better evidence than half of a short one.
+_EVEN_SCORES = (2.5, 2.5, 2.5, 2.05, 1.75, 1.6, 1.45)
+_STEEPNESS = 5
+_WHOLE, _WHOLE_STEEPNESS = 0.7, 5  # the least relevance of an ad that has the whole query
+_CHARACTERS = 500  # of a query are judged
 _ADDRESS = re.compile(r"\b(?:https?://|www\b)|(?<=\w)\.(?:com|org|net|gov|edu)\b", re.IGNORECASE)
 
 
@@ -49,17 +61,21 @@ class Judge:
     def __init__(self, snapshot: Snapshot, extras: Arrays) -> None:
         self._snapshot, self._titles = snapshot, Titles(snapshot, extras)
         self._segment = snapshot.parts[0].segment
-        self._model = snapshot.model if snapshot.model and is_telling(snapshot.model) else None
+        model = snapshot.model
+        self._implier = Implier(snapshot.analyzer, model) if model and is_telling(model) else None
 
     def ask(self, query: str) -> Asked:
         snapshot = self._snapshot
-        question = ask(snapshot, query, use_network=self._model is not None)
+        question = ask(snapshot, query, use_network=False)
         text = _ADDRESS.sub(" ", query[:_CHARACTERS])
         keys = (question.keys if text == query else snapshot.analyzer.query(text))[:-1]
         tokens = number_keys(keys)[1]
         tokens = tokens[keys[tokens] >= STOP_KEYS]
         terms = keys[tokens]
         idf = rarity(snapshot.postings, snapshot.documents, terms)
+        if self._implier:
+            idf *= self._implier.emphasis(terms)
+            question = question._replace(reading=self._implier.read(keys))
         lexicon, words, starts = snapshot.analyzer.split([text], as_query=True)
         grams = grams_of(lexicon.tobytes(), words, starts[:1], starts[1:])
         numbers, firsts = number_keys(grams.keys)
@@ -74,15 +90,18 @@ class Judge:
         found = np.count_nonzero(scores)
         best, more = positions[0, :found], self._titles.best(asked.distinct, among, depth).tolist()
         if reading := asked.question.reading:
-            more += among.best_by_concept(reading.concepts, reading.dense, depth)[0].tolist()
+            near, nearness = among.best_by_concept(reading.concepts, reading.dense, depth)
+            more += near[nearness > FAINT].tolist()
         known = set(best.tolist())
         new = [position for position in dict.fromkeys(more) if position not in known]
         return best, scores[0, :found], np.array(new, np.int64)
 
     def relevance(self, asked: Asked, positions: Ints) -> Floats:
+        """Return a noisy-or of two causes: the ad scores well, or it covers the whole query."""
         signals = self.signals(asked, positions)
-        odds = (_WEIGHTS @ signals / (2.7 if len(asked.terms) < 3 else 2.3)) ** 5
-        return np.asarray(1 - (1 - 0.7 * signals[0] ** 4) / (1 + odds))
+        even = _EVEN_SCORES[min(len(asked.terms), len(_EVEN_SCORES) - 1)]
+        odds = (_WEIGHTS @ signals / even) ** _STEEPNESS
+        return np.asarray(1 - (1 - _WHOLE * signals[0] ** _WHOLE_STEEPNESS) / (1 + odds))
 
     def signals(self, asked: Asked, positions: Ints) -> Floats:
         """Return a row for each of `SIGNALS`, from 0 to 1."""
@@ -93,9 +112,8 @@ class Judge:
         )
         gram_coverage, has_grams = titles.holding(distinct, weights, positions)
         held = np.maximum(spelled(has_grams, numbers, grams.firsts, grams.lasts, tokens), has_terms)
-        if self._model:
-            implied = implication(self._model, terms, snapshot.concepts(positions))
-            held = np.maximum(held, _IMPLIED * implied)
+        if self._implier:
+            held = np.maximum(held, self._implier.implied(terms, snapshot.concepts(positions)))
         cosine = cosines(has_grams, weights, titles.norms[positions])
         head = in_heads(segment.word_keys, segment.words, segment.starts, terms, shares, positions)
         return np.array([shares @ held, keyword, cosine, gram_coverage, head])
@@ -104,6 +122,6 @@ class Judge:
         """Return 1 for each term that the query has, and else how strongly it implies the term."""
         own, reading = set(asked.question.keys[:-1].tolist()), asked.question.reading
         held = np.array([key in own for key in keys.tolist()], np.float64)
-        if not (self._model and reading):
+        if not (self._implier and reading):
             return held
-        return np.maximum(held, _IMPLIED * implication(self._model, keys, reading.concepts)[:, 0])
+        return np.maximum(held, self._implier.implied(keys, reading.concepts)[:, 0])

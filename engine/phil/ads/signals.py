@@ -7,6 +7,7 @@ from phil.kernels import guarded, kernel
 from phil.text.analyzer import STOP_KEYS
 
 _HEAD_TOKENS = 30  # bounds the cost of a long title
+_CROSSING = 2  # a gram across two words counts double, so that "jc penney" is spelled by "JCPenney"
 
 
 @kernel
@@ -23,9 +24,10 @@ def spelled(holds: Flags, grams: Ints, firsts: Ints, lasts: Ints, tokens: Ints) 
         wanted[:] = 0
         for at, gram in enumerate(grams):
             if firsts[at] <= token <= lasts[at]:
+                is_own = firsts[at] == lasts[at]
                 for ad, held in enumerate(holds[gram]):
-                    found[ad] += held
-                    wanted[ad] += held or firsts[at] == lasts[at]
+                    found[ad] += held if is_own else held * _CROSSING
+                    wanted[ad] += 1 if is_own else held * _CROSSING
         for ad in range(len(found)):
             found[ad] = (found[ad] / max(wanted[ad], 1)) ** 2
     return shares
