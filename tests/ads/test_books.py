@@ -149,7 +149,9 @@ def test_spend_is_the_sum_of_the_charges_and_within_budget(collection, seed, clo
     assert spend(collection) == charged
     for by in ("campaign", "ad", "term", "day"):
         rows = collection.ads.report(by)
-        sums = [sum(row[name] for row in rows) for name in ("impressions", "clicks", "spend_micros")]
+        sums = [
+            sum(row[name] for row in rows) for name in ("impressions", "clicks", "spend_micros")
+        ]
         assert sums == [len(tokens), len(clicked), sum(charged.values())]
 
 

@@ -64,7 +64,9 @@ def test_a_dry_run_shows_the_changes_and_makes_none(collection, tmp_path):
     collection.ads.import_([ad("a"), ad("b")])
     before = list(collection.ads.export())
     counts = collection.ads.import_([ad("a", bid=2)], sync=True, dry_run=True)
-    changes = {c["name"]: (c["change"], c["values"]) for c in counts["changes"] if c["kind"] == "ad"}
+    changes = {
+        c["name"]: (c["change"], c["values"]) for c in counts["changes"] if c["kind"] == "ad"
+    }
     assert changes == {"a": ("updated", {"bid": [1_000_000, 2_000_000]}), "b": ("retired", {})}
     assert list(collection.ads.export()) == before
     del counts["changes"]
@@ -101,7 +103,9 @@ def test_ads_with_only_a_title_each_compete(collection, caplog):
         ("007", 10_000),
         ("7", 10_000),
     ]
-    collection.ads.import_([*rows, ad("own", bid=2), ad("g", bid=None, ad_group_bid=3)], default_bid="0,5")
+    collection.ads.import_(
+        [*rows, ad("own", bid=2), ad("g", bid=None, ad_group_bid=3)], default_bid="0,5"
+    )
     collection.ads.import_(rows)
     assert [each["bid_micros"] for each in collection.ads.list()] == [5e5, 5e5, 2e6, 3e6]
 

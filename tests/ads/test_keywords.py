@@ -15,7 +15,13 @@ from phil.text.analyzer import analyzer_for
 POSITIVE = [
     (
         "[running shoes]",
-        ["Running Shoes", "running shoe", "shoes for running", "the running-shoes!", "runing shoes"],
+        [
+            "Running Shoes",
+            "running shoe",
+            "shoes for running",
+            "the running-shoes!",
+            "runing shoes",
+        ],
         ["red running shoes", "shoes", "running", "running socks"],
     ),
     ("[men's boots]", ["mens boots", "Men’s boot"], ["women's boots", "mens boats"]),
@@ -46,9 +52,21 @@ NEGATIVE = [
         ["blue Running Shoes", "shoes running", "running blue shoes"],
         ["running shoe", "blue tennis shoes", "run shoes"],
     ),
-    ('"running shoes"', ["blue running shoes"], ["shoes running", "running shoe", "running in shoes"]),
-    ("[running shoes]", ["running shoes", "Running, shoes"], ["blue running shoes", "running shoe"]),
-    ("free", ["FREE shoes", "gluten-free", "word " * 500 + "free"], ["freedom", "frees", "carefree"]),
+    (
+        '"running shoes"',
+        ["blue running shoes"],
+        ["shoes running", "running shoe", "running in shoes"],
+    ),
+    (
+        "[running shoes]",
+        ["running shoes", "Running, shoes"],
+        ["blue running shoes", "running shoe"],
+    ),
+    (
+        "free",
+        ["FREE shoes", "gluten-free", "word " * 500 + "free"],
+        ["freedom", "frees", "carefree"],
+    ),
     ('"how to"', ["how to run"], ["how far to run"]),
     ("tutorial", ["tutorial", "tutoriall"], ["tutorials"]),
     ("免费", ["免费跑步鞋"], ["费用免除"]),

@@ -41,7 +41,9 @@ def test_a_store_of_only_ads_learns_from_them(collection):
     assert len(collection.concepts()) == collection.info()["concepts"] >= 5
     assert collection.ads.why("sneakers", "0")["relevance"] >= collection.ads.settings()["floor"]
     assert collection.compare("0", "5").distance < collection.compare("0", "1").distance
-    assert collection.search("sneakers").ids == collection.cluster() == collection.similar("0") == []
+    assert (
+        collection.search("sneakers").ids == collection.cluster() == collection.similar("0") == []
+    )
     revision = collection.info()["revision"]
     collection.ads.import_([ad("new")])
     assert collection.info()["revision"] == revision
@@ -69,7 +71,11 @@ def test_without_the_auction_ads_come_by_relevance(collection):
     ads = [ad(str(n), title, advertiser="acme", bid=9 - n) for n, title in enumerate(titles)]
     collection.ads.import_(ads)
     assert collection.ads.match("trail running shoes", auction=False).ids == ["1", "2", "0"]
-    assert collection.ads.match("shoes", 0).ids == collection.ads.match("shoes", 0, auction=False).ids == []
+    assert (
+        collection.ads.match("shoes", 0).ids
+        == collection.ads.match("shoes", 0, auction=False).ids
+        == []
+    )
 
 
 def test_why_agrees_with_the_match(collection):
@@ -88,7 +94,10 @@ def test_why_agrees_with_the_match(collection):
             ad("broke", daily_budget=0),
         ]
     )
-    said = {each["id"]: collection.ads.why("running shoes", each["id"], 2) for each in collection.ads.list()}
+    said = {
+        each["id"]: collection.ads.why("running shoes", each["id"], 2)
+        for each in collection.ads.list()
+    }
     won = [(a.id, a.price_micros) for a in collection.ads.match("running shoes", 2)]
     assert [(key, each["price_micros"]) for key, each in said.items() if each["shown"]] == won
     for key, reason, words in [
