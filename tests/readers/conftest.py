@@ -6,6 +6,7 @@ import pytest
 
 from phil.documents import from_body
 from phil.readers import read_documents
+from phil.readers.ads import read_ads
 
 
 @pytest.fixture
@@ -37,3 +38,14 @@ def read(write, records):
 @pytest.fixture
 def stdin(monkeypatch):
     return lambda data: monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+
+
+@pytest.fixture
+def ads(write):
+    """Read files of ads, given their contents."""
+
+    def ads(*contents, name="ads.csv", **options):
+        paths = [write(f"{number}/{name}", content) for number, content in enumerate(contents)]
+        return list(read_ads(paths, **options))
+
+    return ads

@@ -6,9 +6,16 @@ from typing import Any
 
 from phil.campaigns import Entry, Skipped
 from phil.documents import as_records
+from phil.readers.ads.feeds import read_feed
 from phil.readers.ads.flat import read_flat
+from phil.readers.ads.formats import format_of
+from phil.readers.ads.google import read_google
+from phil.readers.ads.microsoft import read_microsoft
+from phil.readers.ads.microsoft_rows import bulk_rows
+from phil.readers.ads.rows import Row
 from phil.readers.ads.sheets import Sheet, rows_of
 from phil.readers.ads.words import name_of
+from phil.readers.ads.xml_feeds import read_items
 from phil.readers.columns import Columns
 from phil.readers.decoding import check_encoding
 from phil.readers.json_files import JSON_START, read_json
@@ -26,13 +33,11 @@ def read_ads(
     """Yield what files say, whatever their formats. "-" is standard input."""
     check_encoding(encoding)
     advertiser = name_of(advertiser) if advertiser else None
+    bulk_files: list[list[Row]] = []  # read last and together, since they refer to one another
     for path in [paths] if isinstance(paths, str | PathLike) else paths:
         with Source(path, encoding) as source:
-            if JSON_START.match(source.head()):
-                records = read_json(source, Columns(keyed=False))
-                yield from read_flat(rows_of(source.name, records), advertiser)
-            else:
-                yield from read_flat(Sheet(source).rows(), advertiser)
+            yield from _read(source, advertiser, bulk_files)
+    yield from read_microsoft(bulk_files, advertiser)
 
 
 def entries_of(
@@ -41,3 +46,24 @@ def entries_of(
     """Yield what flat records say."""
     rows = rows_of("", enumerate(as_records(records, "ad"), 1))
     return read_flat(rows, name_of(advertiser) if advertiser else None)
+
+
+def _read(
+    source: Source, advertiser: str | None, bulk_files: list[list[Row]]
+) -> Iterable[Entry | Skipped]:
+    head = source.head().lstrip()
+    if JSON_START.match(head) or source.suffix in (".json", ".jsonl", ".ndjson"):
+        return read_flat(rows_of(source.name, read_json(source, Columns(keyed=False))), advertiser)
+    if head.startswith("<"):
+        return read_feed(rows_of(source.name, read_items(source)), advertiser)
+    sheet = Sheet(source)
+    match format_of(sheet) if sheet.header else None:
+        case "flat":
+            return read_flat(sheet.rows(), advertiser)
+        case "feed":
+            return read_feed(sheet.rows(), advertiser)
+        case "google":
+            return read_google(sheet, advertiser)
+        case "microsoft":
+            bulk_files.append(bulk_rows(sheet))
+    return ()

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from phil.campaigns import DEFAULT_NAME, Ad, AdGroup, Advertiser, Campaign, Entry, Match, Place
-from phil.documents import to_id
 from phil.readers.ads.keyword_lists import listed_keywords
 from phil.readers.ads.rows import Row, settled
 from phil.readers.ads.values import zone_of
-from phil.readers.ads.words import name_of, stock_of, text_of, url_of
+from phil.readers.ads.words import name_of, stock_of, url_of
 
 _SPANS = ("status", "startdate", "enddate")
 _CAMPAIGN = {"dailybudget", "sharedbudget", "timezone", *(f"campaign{key}" for key in _SPANS)}
@@ -33,20 +32,23 @@ def written(name: str, match: Match) -> str:
     return _MARKS[match].format(name)
 
 
+def weighty(keys: Iterable[str]) -> str:
+    """Return a key that seems to be of keywords or money, if there is one."""
+    return next(filter(_WEIGHTY.search, keys), "")
+
+
 def read_flat(rows: Iterable[Row], advertiser: str | None) -> Iterator[Entry]:
     for row in settled(rows):
         yield from _entries(row, advertiser)
 
 
 def _entries(row: Row, advertiser: str | None) -> Iterator[Entry]:
-    key = row.read(lambda cell: text_of(to_id(cell)), "id")
-    if not key:
-        raise row.error('it has no "id"; give every ad one')
+    key = row.ad_id()
     if not row.has("title", "text"):
         raise row.error('it has no "title"; give every ad one')
     owner, campaign = row.read(name_of, "advertiser") or advertiser, row.read(name_of, "campaign")
     if not owner and not campaign:  # alone, so that it has a slot and a budget to itself
-        owner = campaign = row.read(name_of, "id") and key
+        owner = campaign = key if row.read(name_of, "id") else DEFAULT_NAME
     owner, campaign = owner or DEFAULT_NAME, campaign or DEFAULT_NAME
     group = row.read(name_of, "adgroup") or DEFAULT_NAME
     yield from _parents(row, owner, campaign, group)
@@ -66,9 +68,8 @@ def _entries(row: Row, advertiser: str | None) -> Iterator[Entry]:
         end_date=dates["end_date"] or None,
         is_whole=True,
     )
-    yield from listed_keywords(
-        row, Place(owner, campaign, group, key), "keywords", "negativekeywords"
-    )
+    place = Place(owner, campaign, group, key)
+    yield from listed_keywords(row, place, "keywords", "negativekeywords")
 
 
 def _parents(row: Row, owner: str, campaign: str, group: str) -> Iterator[Entry]:
@@ -106,7 +107,7 @@ def _fields(row: Row) -> dict[str, Any]:
     for key in keys:
         if key != "_id" and key.lstrip("_") in KEYS:
             raise row.error("the column is there twice; keep one", key)
-        if _WEIGHTY.search(key):
-            known = "keywords, negative_keywords, bid or daily_budget"
-            raise row.error(f"the column is not known; name it {known}, or remove it", key)
+    if key := weighty(keys):
+        known = "keywords, negative_keywords, bid or daily_budget"
+        raise row.error(f"the column is not known; name it {known}, or remove it", key)
     return row.fields(keys)

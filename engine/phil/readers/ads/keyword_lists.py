@@ -15,6 +15,7 @@ from phil.readers.ads.keywords import MINUS, QUOTES, keyword_of
 from phil.readers.ads.rows import Row
 from phil.readers.ads.words import key_of, status_of, text_of, url_of
 
+_ARRAY = re.compile(r"""\s*\[\s*(?:["{]|'.*'\s*\]\s*$|\]\s*$)""")  # unlike [exact match]
 _LISTED = re.compile(
     rf"[{MINUS}\s]*(?:\[[^\]\n]*\]|[{QUOTES}][^{QUOTES}\n]*[{QUOTES}])?"
     r"(?:[^;|,\n]|(?<=\d),(?=\d{3}\b))*"
@@ -58,14 +59,12 @@ def _details(row: Row, item: Any) -> dict[str, Any]:
 def _items(value: object) -> Iterable[object]:
     """Return the items of a list, or of a cell that holds one."""
     if isinstance(value, str):
-        return _array(value) if _is_array(value) else filter(str.strip, _LISTED.findall(value))
+        if _ARRAY.match(value):
+            return _array(value)
+        return [item for item in _LISTED.findall(value) if item.strip()]
     if isinstance(value, Iterable) and not isinstance(value, Mapping | bytes):
         return value
     return [value]
-
-
-def _is_array(cell: str) -> bool:
-    return bool(re.match(r"""\s*\[\s*(?:["{]|'.*'\s*\]\s*$|\]\s*$)""", cell))
 
 
 def _array(cell: str) -> list[object]:

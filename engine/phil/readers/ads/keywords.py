@@ -40,10 +40,3 @@ def keyword_of(value: object) -> tuple[str, Match | None, bool]:
 
 def match_of(value: object) -> Match:
     return one_of(re.sub(r"(?i)match$", "", str(value)), _MATCHES, "exact, phrase or broad")
-
-
-def agreed(marked: Match | None, stated: Match | None) -> Match | None:
-    """Return the match type of a keyword that may have both marks and a column for it."""
-    if marked and stated and marked != stated:
-        raise InputError(f"the keyword is marked as {marked} but typed as {stated}; keep one")
-    return marked or stated

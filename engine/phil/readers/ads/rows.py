@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypedDict, TypeVar
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple, TypedDict, TypeVar
 from msgspec import UNSET, UnsetType
 
 from phil.campaigns import Status
-from phil.documents import from_body, to_document
+from phil.documents import from_body, to_document, to_id
 from phil.errors import InputError
 from phil.readers.ads.values import amount_readings, date_of, date_readings, micros_of
 from phil.readers.ads.words import status_of, text_of
@@ -57,8 +58,17 @@ class Row:
         column = f', "{self.headers.get(key, key):.60}"' if key else ""
         return InputError(f"{where}{column}: {message}")
 
+    @contextmanager
+    def blame(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise self.error(error) from None
+
     def has(self, *keys: str) -> bool:
-        return any(self.cells.get(key) is not None for key in keys)
+        return not self.cells.keys().isdisjoint(keys) and any(
+            self.cells.get(key) is not None for key in keys
+        )
 
     def read(self, parse: Callable[[Any], T], *keys: str) -> T | UnsetType | None:
         """Parse the first of the cells that is not blank."""
@@ -73,6 +83,11 @@ class Row:
     def given(self, parse: Callable[[Any], T], *keys: str) -> T | UnsetType:
         """Parse a value that cannot be erased."""
         return UNSET if (value := self.read(parse, *keys)) is None else value
+
+    def ad_id(self) -> str:
+        if not (key := self.read(lambda cell: text_of(to_id(cell)), "id")):
+            raise self.error('it has no "id"; give every ad one')
+        return key
 
     def text(self, *keys: str) -> str:
         return self.read(text_of, *keys) or ""
@@ -99,10 +114,8 @@ class Row:
         """Return cells under their own headers, as the JSON that would be stored."""
         if not (fields := {self.headers[key]: self.cells[key] for key in keys}):
             return {}
-        try:
+        with self.blame():
             return dict(from_body(to_document({"id": "-", "fields": fields}).body)["fields"])
-        except InputError as error:
-            raise self.error(error) from None
 
 
 def settled(rows: Iterable[Row], day_first: bool | None = None) -> Iterator[Row]:

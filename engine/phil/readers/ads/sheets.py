@@ -16,6 +16,7 @@ Cells = tuple[int, list[str]]  # after the number of their first line
 _TELLING = frozenset(
     ("type", "status", "campaign", "campaignname", "campaignstatus", "adgroup", "keyword", "budget")
 )
+_PRODUCT = frozenset(("link", "price", "availability"))
 # A cell counts as quoted only if its quotes are as a spreadsheet would write them.
 _TABBED_CELL = re.compile(r'(?:"((?:[^"\t]|"")*+)"(?=[\t\n])|([^\t\n]*))([\t\n])')
 
@@ -27,7 +28,7 @@ class Sheet:
         self.source = source
         layout = find_layout(source, _is_header)
         header = source.head().split("\n", layout.first_line)[layout.first_line - 1]
-        is_feed = layout.delimiter == "\t" and "link" in map(_key, header.split("\t"))
+        is_feed = layout.delimiter == "\t" and _PRODUCT & set(map(_key, header.split("\t")))
         self.body = _bare_rows(source, layout) if is_feed else read_rows(source, layout)
         self.line, self.header = next(self.body, (0, []))
         names = (cell.strip() or f"column_{at}" for at, cell in enumerate(self.header, 1))

@@ -21,9 +21,7 @@ _SCIENTIFIC = re.compile(r"\d+(\.\d+)?[eE][-+]?\d{1,2}")
 _GROUPED = r"(\d*|[1-9]\d{{0,2}}(?:[{0} '’]\d{{2,3}})*[{0} '’]\d{{3}})(?:[{1}](\d*))?"
 _AMOUNTS = {".": re.compile(_GROUPED.format(",", ".")), ",": re.compile(_GROUPED.format(".", ","))}
 
-_TIME = re.compile(
-    r"(?:T|,?\s+)\d\d?:\d\d(?::\d\d(?:\.\d+)?)?\s*(?:[AP]M)?\s*(?:Z|UTC|[-+][\d:]+)?$"
-)
+_TIME = re.compile(r"(?:T|,?\s+)\d\d?:\d\d[:.\d]*\s*(?:[AP]M)?\s*(?:Z|UTC|[-+][\d:]+)?$")
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+", re.IGNORECASE)
 _DATE_GAP = re.compile(r"(?:(?<=\d)(?:st|nd|rd|th)|(?<=sep)t\b|\bof\b|[-\s/.,年月日])+", re.I)
 _NAMED_MONTHS = [
@@ -64,10 +62,8 @@ def amount_readings(text: str) -> dict[str, Decimal]:
         return {}
     if _SCIENTIFIC.fullmatch(digits):
         return dict.fromkeys(_AMOUNTS, Decimal(digits))
-    matches = {
-        mark: form.fullmatch(digits.removesuffix("-") if digits[-2:] in (".-", ",-") else digits)
-        for mark, form in _AMOUNTS.items()
-    }
+    digits = re.sub(r"(?<=\d[.,])-$", "", digits)  # "20,-" is a round sum
+    matches = {mark: form.fullmatch(digits) for mark, form in _AMOUNTS.items()}
     return {
         mark: Decimal("0" + re.sub(r"\D", "", match[1]) + "." + (match[2] or "0"))
         for mark, match in matches.items()
