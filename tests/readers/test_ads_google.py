@@ -127,3 +127,8 @@ def test_a_sheet_typed_by_hand(ads):
 def test_bad_rows(ads, row, cause):
     with pytest.raises(InputError, match=f"ads.csv, line 3.*{cause}"):
         ads(export(CAMPAIGN, row))
+
+
+def test_stray_rows_make_no_campaign(ads):
+    total, campaign = ads("Campaign,Budget\nCaf\u00e9,5\nCafe\u0301,5\nTotal,10\n")
+    assert (total, campaign.name) == (Skipped("total"), "Caf\u00e9")

@@ -15,7 +15,8 @@ _ONLY_FLAT = flat.KEYS - {"id", "title", "availability", "status"}
 def format_of(sheet: Sheet) -> Literal["flat", "google", "microsoft", "feed"]:
     keys, first = sheet.headers.keys(), key_of(sheet.first("type"))
     is_worded = "title" in keys or "text" in keys
-    is_linked = "parentid" in keys and first.endswith(("ad", "keyword", "list", "association"))
+    is_child = first.endswith(("ad", "keyword", "list", "association"))
+    is_linked = "parentid" in keys and (is_child or not is_worded)
     if first == "formatversion" or is_linked or (first in _BULK_TYPES and "keywords" not in keys):
         return "microsoft"
     if keys & set(google_rows.CAMPAIGN) and not is_worded and ("id" not in keys or keys & _EDITOR):

@@ -52,7 +52,9 @@ class _Export:
     def read(self, row: Row) -> Iterator[Entry | Skipped]:
         campaign, kind = self._campaign(row), kind_of(row)
         place = campaign._replace(ad_group=row.read(name_of, *GROUP) or None)
-        if not campaign.campaign:
+        if kind == "total":
+            yield Skipped(kind)
+        elif not campaign.campaign:
             yield from self._outside_campaigns(row, kind, campaign)
         elif campaign in self._unused:
             yield self._unused[campaign]

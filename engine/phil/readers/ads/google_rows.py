@@ -19,6 +19,7 @@ KEYWORD = ("keyword", "keywordtext", "negativekeyword", "campaignnegativekeyword
 
 _TYPE = ("criteriontype", "type", "matchtype", "keywordtype", "accountkeywordtype")
 _TYPE_WORDS = re.compile(r"account|campaign|adgroup|level|negative|excluded|keyword|match")
+_TOTAL = re.compile(r"(?:grand )?total(?::.*)?", re.IGNORECASE)  # a spreadsheet's last row
 _TEXT_ADS = ("", "responsivesearchad", "expandedtextad", "textad")
 _MOST_ASSETS = 15
 _UNUSED = {
@@ -47,6 +48,8 @@ def kind_of(row: Row) -> str:
     if row.has(*LIST):
         is_of_sites = "placement" in row.text("sharedsettype").lower()
         return "placement list" if is_of_sites else "negative keyword list"
+    if _TOTAL.fullmatch(row.text(*CAMPAIGN)) and not row.has(*GROUP, "campaigntype"):
+        return "total"
     kind = "ad group" if row.has(*GROUP) else "campaign"
     # Typed by hand, a parent's own row may carry its targeting too.
     if not (row.has("adgrouptype") if row.has(*GROUP) else row.has(*BUDGET)):

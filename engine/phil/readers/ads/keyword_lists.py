@@ -9,6 +9,8 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
+
 from phil.campaigns import Keyword, Place
 from phil.errors import InputError
 from phil.readers.ads.keywords import MINUS, QUOTES, keyword_of
@@ -32,19 +34,11 @@ def _listed(row: Row, parent: Place, negative: bool, cell: object) -> list[Keywo
     keywords = []
     for item in _items(cell):
         is_object = not isinstance(item, str) and isinstance(item, Mapping)
-        details = _details(row, item) if is_object else {"text": item}
-        name, match, minus = keyword_of(details.pop("text"))
-        keywords.append(
-            Keyword(
-                source=row.source,
-                line=row.line,
-                parent=parent,
-                name=name,
-                match=match or "broad",
-                negative=negative or minus,
-                **details,
-            )
-        )
+        details = _details(row, item) if is_object else None
+        name, match, minus = keyword_of(details.pop("text") if details else item)
+        keyword = Keyword(source=row.source, line=row.line, parent=parent, name=name)
+        keyword.match, keyword.negative = match or "broad", negative or minus
+        keywords.append(replace(keyword, **details) if details else keyword)
     return keywords
 
 

@@ -27,6 +27,8 @@ def keyword_of(value: object) -> tuple[str, Match | None, bool]:
         name, match = name[1:-1].strip(), "phrase"
     if "+" in name:
         name = _MODIFIER.sub("", name)
+    if len(name) <= MAX_KEYWORD_CHARACTERS and name.replace(" ", "").isalnum():
+        return name, match, negative  # as most are, and far quicker to see than by the searches
     if not _WORD.search(name):
         raise InputError(f"the keyword {value!r:.60} has no letter or digit; remove it")
     if _STRAY.search(name):

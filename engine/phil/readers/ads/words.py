@@ -1,6 +1,7 @@
 """Texts, names, addresses and the words that stand for a status."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from decimal import Decimal
 from functools import lru_cache
@@ -48,7 +49,7 @@ def text_of(value: object) -> str:
 
 
 def name_of(value: object) -> str:
-    name = text_of(value).strip()
+    name = unicodedata.normalize("NFC", text_of(value).strip())
     if not 0 < len(name) <= MAX_NAME_CHARACTERS:
         raise InputError(f"a name has 1 to {MAX_NAME_CHARACTERS} characters; give another")
     return name
