@@ -9,12 +9,15 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
+
 from phil.campaigns import Keyword, Place
 from phil.errors import InputError
 from phil.readers.ads.keywords import MINUS, QUOTES, keyword_of
 from phil.readers.ads.rows import Row
 from phil.readers.ads.words import key_of, status_of, text_of, url_of
 
+_ARRAY = re.compile(r"""\s*\[\s*(?:["{]|'.*'\s*\]\s*$|\]\s*$)""")  # unlike [exact match]
 _LISTED = re.compile(
     rf"[{MINUS}\s]*(?:\[[^\]\n]*\]|[{QUOTES}][^{QUOTES}\n]*[{QUOTES}])?"
     r"(?:[^;|,\n]|(?<=\d),(?=\d{3}\b))*"
@@ -31,19 +34,11 @@ def _listed(row: Row, parent: Place, negative: bool, cell: object) -> list[Keywo
     keywords = []
     for item in _items(cell):
         is_object = not isinstance(item, str) and isinstance(item, Mapping)
-        details = _details(row, item) if is_object else {"text": item}
-        name, match, minus = keyword_of(details.pop("text"))
-        keywords.append(
-            Keyword(
-                source=row.source,
-                line=row.line,
-                parent=parent,
-                name=name,
-                match=match or "broad",
-                negative=negative or minus,
-                **details,
-            )
-        )
+        details = _details(row, item) if is_object else None
+        name, match, minus = keyword_of(details.pop("text") if details else item)
+        keyword = Keyword(source=row.source, line=row.line, parent=parent, name=name)
+        keyword.match, keyword.negative = match or "broad", negative or minus
+        keywords.append(replace(keyword, **details) if details else keyword)
     return keywords
 
 
@@ -58,14 +53,12 @@ def _details(row: Row, item: Any) -> dict[str, Any]:
 def _items(value: object) -> Iterable[object]:
     """Return the items of a list, or of a cell that holds one."""
     if isinstance(value, str):
-        return _array(value) if _is_array(value) else filter(str.strip, _LISTED.findall(value))
+        if _ARRAY.match(value):
+            return _array(value)
+        return [item for item in _LISTED.findall(value) if item.strip()]
     if isinstance(value, Iterable) and not isinstance(value, Mapping | bytes):
         return value
     return [value]
-
-
-def _is_array(cell: str) -> bool:
-    return bool(re.match(r"""\s*\[\s*(?:["{]|'.*'\s*\]\s*$|\]\s*$)""", cell))
 
 
 def _array(cell: str) -> list[object]:
