@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import subprocess
 import sys
 import time
 from functools import partial
@@ -14,32 +13,34 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 import phil
-from measuring import indexed, load_documents, load_queries, one_by_one, print_table, race, scratch
+from measuring import (
+    PHIL,
+    indexed,
+    load_documents,
+    load_queries,
+    one_by_one,
+    peak_gigabytes,
+    print_table,
+    race,
+    run,
+    scratch,
+)
 from peers import GluedStack, MiniLM, text_of
 from phil.search.pool import ask
 
-PHIL = str(Path(sys.executable).with_name("phil"))
 SAMPLE = 2_000
-# A child's peak memory starts at its parent's, so a small process has to start the command.
-PEAK_OF = """import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
-
-
-def run(*command):
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
 def indexing(corpus, documents, store):
     run(PHIL, "demo")  # compiles
     start = time.perf_counter()
-    kilobytes = int(run(sys.executable, "-c", PEAK_OF, PHIL, "index", corpus, "--db", store))
+    gigabytes = peak_gigabytes(PHIL, "index", corpus, "--db", store)
     ours = time.perf_counter() - start
     encoder, texts = MiniLM(os.cpu_count()), list(map(text_of, spread(documents)))
     theirs = race({"": lambda: encoder.encode(texts)}, rounds=1)[""] * len(documents) / len(texts)
     row = [
         f"{ours:.1f} s",
-        f"{kilobytes / 1e6:.2f} GB",
+        f"{gigabytes:.2f} GB",
         f"{theirs:,.0f} s",
         f"{theirs / ours:.0f}x",
     ]

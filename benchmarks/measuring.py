@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +12,12 @@ from tempfile import TemporaryDirectory
 
 import phil
 from phil.readers import read_queries
+
+PHIL = str(Path(sys.executable).with_name("phil"))
+# A child's peak memory starts at its parent's, so a small process has to start the command.
+PEAK_OF = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
 def load_documents(path):
@@ -37,6 +45,14 @@ def indexed(documents, **options):
     with scratch() as folder, phil.open(folder / "phil.db") as collection:
         collection.index(documents, **options)
         yield collection
+
+
+def run(*command):
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def peak_gigabytes(*command):
+    return int(run(sys.executable, "-c", PEAK_OF, *command)) / 1e6
 
 
 def use_threads(count):

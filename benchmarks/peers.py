@@ -70,6 +70,10 @@ class Bm25s:
         tokens = [each or [""] for each in self._tokens(queries, return_ids=False)]
         return self.retriever.retrieve(tokens, k=k, show_progress=False, n_threads=1)
 
+    def scores(self, query):
+        """Return every document's score."""
+        return self.retriever.get_scores(self._tokens([query], return_ids=False)[0] or [""])
+
     def _tokens(self, texts, return_ids):
         return bm25s.tokenize(
             texts, stopwords="en", stemmer=self.stemmer, return_ids=return_ids, show_progress=False
@@ -116,7 +120,8 @@ class GluedStack:
         self.index.add(vectors)
         self.index.hnsw.efSearch = 100
 
-    def search(self, query, k=10):
+    def fused(self, query):
+        """Return the best hundred rows, and their scores."""
         by_keyword = self.keyword.search_many([query], 100)[0][0]
         by_vector = self.index.search(self.encoder.encode_batch([query]), 100)[1][0]
         fused = {}
@@ -124,6 +129,9 @@ class GluedStack:
             for rank, row in enumerate(ranking.tolist()):
                 fused[row] = fused.get(row, 0) + 1 / (60 + rank)
         rows = sorted(fused, key=fused.get, reverse=True)[:100]
-        scores = np.array([fused[row] for row in rows])
+        return rows, np.array([fused[row] for row in rows])
+
+    def search(self, query, k=10):
+        rows, scores = self.fused(query)
         chosen = pyversity.diversify(self.vectors[rows], scores, k, strategy="dpp").indices
         return [self.keyword.ids[rows[place]] for place in chosen]

@@ -142,8 +142,8 @@ def test_a_wrong_or_ambiguous_name_changes_nothing(collection):
 def test_an_export_holds_everything(store):
     keyword = {"text": '"wool socks"', "bid": 0.123456, "status": "paused", "url": "/socks"}
     whole = ad(
-        "a", text="Light", url="https://example.com/a", status="paused", in_stock=False, brand="Acme",
-        keywords=["[hats]", keyword], negative_keywords=["free"], end_date="2030-01-01",
+        "a", text="Light", url="https://example.com/a", status="paused", in_stock=False,
+        keywords=["[hats]", keyword], negative_keywords=["free"], end_date="2030-01-01", size=9,
         ad_group="g", ad_group_bid=0.2, ad_group_keywords=["caps"], ad_group_status="active",
         campaign_negative_keywords=['"for kids"'], daily_budget=20, time_zone="Europe/Paris",
         campaign_status="paused", advertiser_status="active", advertiser_negative_keywords=["[x]"],

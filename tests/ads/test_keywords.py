@@ -68,7 +68,6 @@ NEGATIVE = [
         ["freedom", "frees", "carefree"],
     ),
     ('"how to"', ["how to run"], ["how far to run"]),
-    ("tutorial", ["tutorial", "tutoriall"], ["tutorials"]),
     ("免费", ["免费跑步鞋"], ["费用免除"]),
 ]
 
@@ -88,6 +87,11 @@ def test_a_negative_keyword_bars_just_its_own_words(tmp_path, level):
             negatives = {f"{level}negative_keywords": [negative]}
             collection.ads.import_([ad("a", keywords=keywords, **negatives)])
             assert [query for query in barred + free if shown(collection, query)] == free
+
+
+def test_a_negative_keyword_bars_its_misspellings(collection):
+    collection.ads.import_([ad("a", keywords=["shoes"], negative_keywords=["tutorial"])])
+    assert [shown(collection, f"shoes {word}") for word in ("tutoiral", "tutorials")] == [[], ["a"]]
 
 
 def test_a_negative_bars_only_the_ads_under_its_parent(collection):

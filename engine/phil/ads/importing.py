@@ -41,12 +41,13 @@ class Import:
         for entry in self._request.entries:
             try:
                 if isinstance(entry, Keyword):
-                    keywords.append((self._row_at(entry.parent, entry).number, entry))
+                    parent = self._row_at(entry.parent, entry).number if entry.name else 0
+                    keywords.append((parent, entry))
                 else:
                     self._apply(entry)
             except InputError as error:
                 raise _blamed(entry, error) from None
-        stored = self._stored_keywords({parent for parent, _ in keywords} | self._whole)
+        stored = self._stored_keywords(keywords)
         pairs = self._merge_keywords(stored, keywords)
         sources = self._earlier_versions(pairs.values()) if self._request.sync else set()
         for row in stored:
@@ -86,8 +87,10 @@ class Import:
         kind, tree = _KINDS[type(entry)], self._tree
         if (row := self._foreign.get(entry.foreign_id or "")) and type(row) is kind:
             self._visit(row, entry)
-            if entry.name and entry.name != row.name and kind is not AdRow:
-                tree.rename(row, entry.name)
+            if entry.name and kind is not AdRow:
+                is_claimed = kind is CampaignRow and entry.parent.advertiser != DEFAULT_NAME
+                owner = self._row_at(entry.parent, entry).number if is_claimed else row.parent
+                tree.move(row, owner, entry.name)
             return row
         if entry.name is UNSET:
             raise InputError(f"{entry.foreign_id} is not stored; import the whole row first")
@@ -152,10 +155,11 @@ class Import:
         if isinstance(row, CampaignRow):
             row.time_zone = self._request.time_zone or row.time_zone
 
-    def _stored_keywords(self, parents: set[int]) -> list[KeywordRow]:
+    def _stored_keywords(self, given: list[tuple[int, Keyword]]) -> list[KeywordRow]:
         if not self._ledger:
             return []
-        if self._request.sync:
+        parents = {parent for parent, _ in given} | self._whole
+        if self._request.sync or 0 in parents:  # a keyword that is known only by its foreign id
             return load_rows(self._ledger, KeywordRow)
         known = [number for number in parents if self._tree.before[number]]
         return load_rows(self._ledger, KeywordRow, parent=known)
@@ -237,7 +241,7 @@ def _source_key(source: str) -> int:
 
 
 def _where(entry: Entry) -> str:
-    return f"line {entry.line}" if entry.source else f"ad {entry.line}"
+    return f"line {entry.line}" if entry.source else f"record {entry.line}"
 
 
 def _blamed(entry: Entry, cause: object) -> InputError:

@@ -55,11 +55,11 @@ class Tree:
             self.before[row.number] = copy(row)
         return is_first
 
-    def rename(self, row: Row, name: str) -> None:
-        if self.find(type(row), row.parent, name) not in (None, row):
+    def move(self, row: Row, parent: int, name: str) -> None:
+        if self.find(type(row), parent, name) not in (None, row):
             raise InputError(f"another {NOUNS[type(row)]} is already named {name!r}")
         del self._named[_key(type(row), row.parent, row.name)]
-        row.name, self._named[_key(type(row), row.parent, name)] = name, row
+        row.parent, row.name, self._named[_key(type(row), parent, name)] = parent, name, row
 
     def set_status(self, rows: Iterable[Row], status: str) -> None:
         for row in rows:

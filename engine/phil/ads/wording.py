@@ -1,7 +1,8 @@
 """The keys under which a keyword is filed, and those that a query looks up.
 
-A keyword and its close variants get the same key. Stems are run together, so that "wi-fi" is
-"wifi". A broad keyword's key is the sum of its words' keys, in which order cannot matter.
+A keyword and its close variants get the same key. Words are run together, as stems and as
+spelled, so that "wi-fi" is "wifi". A broad keyword's key is the sum of its words' keys, in
+which order cannot matter.
 """
 
 import re
@@ -28,7 +29,8 @@ _WRAP = 2**64
 
 class Word(NamedTuple):
     spelling: bytes
-    stem: bytes
+    marked: bytes  # with its numbers in brackets, so that "3 5" is not run together into 35
+    stem: bytes  # likewise
     key: int  # the analyzer's
     is_filler: bool
     is_unspaced: bool
@@ -61,9 +63,9 @@ class Wording:
     def _word(self, spelling: bytes) -> Word:
         (stem,), key = self._analyzer.stems([spelling]), self._analyzer.keys([spelling]).item()
         is_unspaced = not spelling.isascii() and _is_unspaced(spelling.decode()[0])
-        marked = _NUMBER.sub(rb"<\g<0>>", stem)  # so that "3 5" does not become 35
-        is_filler = spelling in self._fillers
-        return Word(spelling, marked, key, is_filler, is_unspaced, is_unspaced or key < STOP_KEYS)
+        marked, stem = (_NUMBER.sub(rb"<\g<0>>", each) for each in (spelling, stem))
+        is_filler, keeps_order = spelling in self._fillers, is_unspaced or key < STOP_KEYS
+        return Word(spelling, marked, stem, key, is_filler, is_unspaced, keeps_order)
 
 
 def content_of(words: list[Word]) -> list[Word]:
@@ -83,7 +85,8 @@ def filing_of(words: list[Word], match: str, negative: bool) -> Filing:
     stems = [word.stem for word in content]
     if match == "broad":
         return _as_set(_set_keys(b"+", stems))
-    keys = [key_of((b"[" if match == "exact" else b'"') + b"".join(stems))]
+    mark = b"[" if match == "exact" else b'"'
+    keys = [key_of(mark + b"".join(form)) for form in _forms(content)]
     if len(stems) > 1 and not any(word.keeps_order for word in content):
         keys.append(_in_any_order(stems))
     return Filing(keys, [])
@@ -91,14 +94,21 @@ def filing_of(words: list[Word], match: str, negative: bool) -> Filing:
 
 def probes_of(words: list[Word], longest: int) -> Probes:
     """Return what a query looks up, where no keyword has more than `longest` words."""
-    spellings, stems = [word.spelling for word in words], [word.stem for word in content_of(words)]
-    keys = [key_of(b"=" + b" ".join(spellings)), key_of(b"[" + b"".join(stems))]
-    keys += _in_any_order(stems), *_runs(b"'", b" ", spellings, longest)
-    keys += _runs(b'"', b"", stems, longest + 2)  # a word of the keyword may be written as several
+    spellings, forms = [word.spelling for word in words], _forms(content_of(words))
+    keys = {key_of(b"=" + b" ".join(spellings)), _in_any_order(forms[0])}
+    keys.update(_runs(b"'", b" ", spellings, longest))
+    for form in forms:
+        keys.add(key_of(b"[" + b"".join(form)))
+        keys.update(_runs(b'"', b"", form, longest + 2))  # one word may be written as several
     every = [word.stem for word in words]
-    if every != stems:  # a keyword can end in what is a filler here
-        keys += _runs(b'"', b"", every, longest)
-    return Probes(keys, _set_keys(b"+", every), _set_keys(b"-", spellings))
+    if every != forms[0]:  # a keyword can end in what is a filler here
+        keys.update(_runs(b'"', b"", every, longest))
+    return Probes([*keys], _set_keys(b"+", every), _set_keys(b"-", spellings))
+
+
+def _forms(words: list[Word]) -> list[list[bytes]]:
+    stems, spelled = [word.stem for word in words], [word.marked for word in words]
+    return [stems] if stems == spelled else [stems, spelled]
 
 
 def _runs(mark: bytes, gap: bytes, pieces: list[bytes], longest: int) -> Iterator[int]:

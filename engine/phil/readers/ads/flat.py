@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from phil.campaigns import DEFAULT_NAME, Ad, AdGroup, Advertiser, Campaign, Entry, Match, Place
+from phil.campaigns import DEFAULT_NAME, Ad, AdGroup, Advertiser, Campaign, Entry, Place
 from phil.readers.ads.keyword_lists import listed_keywords
 from phil.readers.ads.rows import Row, settled
 from phil.readers.ads.values import zone_of
@@ -24,12 +24,6 @@ _WEIGHTY = re.compile(
     r"negativ|^neg(?:kw|keyword|s?$)|budget|cpc|bids?$|^bid(?!et)|bid(?:micros|amount|usd|\d)"
     r"|keywords?\d*$|(?:match|criterion)type|exclu\w*(?:term|word|quer)|^exclu(?:de|sions)$"
 )
-_MARKS = {"exact": "[{}]", "phrase": '"{}"', "broad": "{}"}
-
-
-def written(name: str, match: Match) -> str:
-    """Return a keyword with the marks of its match type."""
-    return _MARKS[match].format(name)
 
 
 def weighty(keys: Iterable[str]) -> str:
