@@ -14,7 +14,7 @@ from phil.text.folding import strip_accents
 
 _LETTERS = 200  # of a text; bounds the cost of a long one
 _OPENS, _CLOSES, _WITHIN = range(1, 4)
-_SPACE = ord(" ")
+_SPACE, _DOT = b" ."
 
 
 class Grams(NamedTuple):
@@ -47,7 +47,7 @@ def _grams(letters: Ints, words: Ints, firsts: Ints, stops: Ints) -> tuple[Keys,
     starts, size = np.zeros(len(firsts) + 1, np.int64), 0
     run, tokens = np.empty(_LETTERS, np.uint32), np.empty(_LETTERS, np.int32)
     for text, first in enumerate(firsts):
-        length, before = 0, letters[:0]
+        length = 0
         for token, word in enumerate(words[first : min(stops[text], first + _LETTERS // 2)]):
             spelling = letters[bounds[word] : bounds[word + 1] - 1]
             if length + len(spelling) > _LETTERS:
@@ -55,27 +55,27 @@ def _grams(letters: Ints, words: Ints, firsts: Ints, stops: Ints) -> tuple[Keys,
             keys[size], keys[size + 1] = _key(spelling[:3], _OPENS), _key(spelling[-3:], _CLOSES)
             owners[:, size : size + 2] = token
             size += 2 if len(spelling) > 2 else 1
-            for letter in spelling[: 0 if _repeats(spelling, before) else _LETTERS]:
+            for letter in spelling[: 0 if _repeats(spelling, run[:length]) else _LETTERS]:
                 run[length], tokens[length] = letter, token
                 length += 1
                 if length >= 4:
                     keys[size] = _key(run[length - 4 : length], _WITHIN)
                     owners[0, size], owners[1, size] = tokens[length - 4], token
                     size += 1
-            before = spelling
         starts[text + 1] = size
     return keys[:size], starts, owners[0, :size], owners[1, :size]
 
 
 @helper
-def _repeats(word: Ints, before: Ints) -> bool:
+def _repeats(word: Ints, run: Ints) -> bool:
     """Say whether a word only joins the parts before it, as "xr2040" does after "xr" and "2040"."""
-    if not 0 < len(before) <= len(word):
-        return False
-    at = 1
-    while at <= len(before) and word[-at] == before[-at]:
-        at += 1
-    return at > len(before)
+    at = len(run)
+    for place in range(len(word) - 1, -1, -1):
+        if word[place] != _DOT:
+            at -= 1
+            if at < 0 or run[at] != word[place]:
+                return False
+    return True
 
 
 @helper

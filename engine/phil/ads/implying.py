@@ -11,10 +11,10 @@ from phil.search.pool import Reading
 from phil.text.analyzer import Analyzer
 
 # A network counts if its usual text had this many terminals. One learned from 53,000 ad titles
-# had 3.1, and cost 4% of nDCG when it counted.
+# had 3.1: it added nothing to nDCG, doubled the time, and tied "gift" to unrelated ads.
 _LEAST_SCALE = 3.5
-# Implication by cosine. Under a network of 10,000 products, ten pairs such as "espresso" and
-# "Coffee maker" mostly had 0.4 to 0.7, and unrelated ones at most 0.2. It never equals a match.
+# Implication by cosine. Under a network of 10,000 products, six of nine pairs such as "espresso"
+# and "Coffee maker" had over 0.4, and unrelated pairs up to about 0.2. It never equals a match.
 FAINT = 0.2
 _COSINES, _IMPLICATIONS = np.array([FAINT, 0.4, 1.0]), np.array([0.0, 0.86, 0.95])
 _TOPICALITY = 0.6  # in the logarithm of a term's weight, as in a search of documents
@@ -37,7 +37,7 @@ class Implier:
 
     def emphasis(self, keys: Keys) -> Floats:
         """Return factors for the terms' weights, which are least for words such as "best"."""
-        return np.exp(_TOPICALITY * self._topicality[self._model.terminals_of(keys)])
+        return np.asarray(np.exp(_TOPICALITY * self._topicality[self._model.terminals_of(keys)]))
 
     def implied(self, keys: Keys, vectors: Rows) -> Floats:
         """Return a row for each term, with how strongly each unit vector implies it."""

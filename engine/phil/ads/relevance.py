@@ -18,29 +18,31 @@ from phil.search.pool import Question, ask
 from phil.text.analyzer import STOP_KEYS
 from phil.text.bags import number_keys
 
-FLOOR = 0.3  # half of a query of two words falls below it, and two words of three do not
+FLOOR = 0.3  # set so that one word of two in a title usually fails, and two of three pass
 DEPTH = 15  # mean nDCG@10 on three sets of ads and products moves by under 0.001 from 10 to 30
 
-# Chosen on those sets; halving or doubling any one changes little.
+# Chosen on those sets; halving or doubling any one moves the mean by under 0.003.
 SIGNALS = {
-    "coverage": 1.0,  # the share of the query's weight that the ad has, nearly spells or implies
+    "coverage": 1.2,  # the share of the query's weight that the ad has, nearly spells or implies
     "keyword": 0.6,  # BM25, over the most that it could be
-    "gram_cosine": 1.4,  # of the query and the title
+    "gram_cosine": 1.2,  # of the query and the title
     "gram_coverage": 1.0,  # the share of the weight of the query's grams that the title has
     "head": 0.3,  # the share of the query's weight that the title has before any "for" or "with"
 }
 _WEIGHTS = np.array([*SIGNALS.values()])
-# The score that gives even odds, by the number of terms: it falls as about their square root,
-# since half of a long query is better evidence than half of a short one.
+# The score that gives even odds, by the number of words. It falls as about their square root,
+# since half of a long query is better evidence than half of a short one. Set on tiny stores.
 _EVEN_SCORES = (2.5, 2.5, 2.5, 2.05, 1.75, 1.6, 1.45)
-_STEEPNESS = 5
-_WHOLE, _WHOLE_STEEPNESS = 0.7, 5  # the least relevance of an ad that has the whole query
+_STEEPNESS = 5  # of relevance in the score and in coverage; nDCG differs little from 3 to 6
+_WHOLE = 0.7  # the least relevance of an ad that has the whole query, wherever it has it
 _CHARACTERS = 500  # of a query are judged
+# These parts of a web address say nothing of what is wanted.
 _ADDRESS = re.compile(r"\b(?:https?://|www\b)|(?<=\w)\.(?:com|org|net|gov|edu)\b", re.IGNORECASE)
+_WORD = re.compile(r"[\u2e80-\u9fff]{1,2}|[^\s\u2e80-\u9fff]+")  # a Chinese word is about a pair
 
 
 class Asked(NamedTuple):
-    question: Question
+    question: Question  # it has a reading only under a network that counts, and no beliefs
     terms: Keys  # distinct, and none of them a stop word
     shares: Floats  # of the terms in the query's weight
     tokens: Ints  # where each term first occurs
@@ -48,6 +50,7 @@ class Asked(NamedTuple):
     numbers: Ints  # of each gram among the distinct ones
     distinct: Keys
     weights: Floats  # of those
+    even: float  # the score that gives even odds
 
 
 def extras_of(segment: Segment) -> Arrays:
@@ -81,7 +84,9 @@ class Judge:
         numbers, firsts = number_keys(grams.keys)
         distinct = grams.keys[firsts]
         weights = self._titles.weights(distinct)
-        return Asked(question, terms, idf / idf.sum(), tokens, grams, numbers, distinct, weights)
+        even = _EVEN_SCORES[min(len(terms), len(_WORD.findall(text)), len(_EVEN_SCORES) - 1)]
+        shares = idf / idf.sum()
+        return Asked(question, terms, shares, tokens, grams, numbers, distinct, weights, even)
 
     def retrieve(self, asked: Asked, among: Snapshot, depth: int) -> tuple[Ints, Floats, Ints]:
         """Return the best ads by BM25, their scores, and others found by spelling or concept."""
@@ -99,14 +104,13 @@ class Judge:
     def relevance(self, asked: Asked, positions: Ints) -> Floats:
         """Return a noisy-or of two causes: the ad scores well, or it covers the whole query."""
         signals = self.signals(asked, positions)
-        even = _EVEN_SCORES[min(len(asked.terms), len(_EVEN_SCORES) - 1)]
-        odds = (_WEIGHTS @ signals / even) ** _STEEPNESS
-        return np.asarray(1 - (1 - _WHOLE * signals[0] ** _WHOLE_STEEPNESS) / (1 + odds))
+        odds = (_WEIGHTS @ signals / asked.even) ** _STEEPNESS
+        return np.asarray(1 - (1 - _WHOLE * signals[0] ** _STEEPNESS) / (1 + odds))
 
     def signals(self, asked: Asked, positions: Ints) -> Floats:
         """Return a row for each of `SIGNALS`, from 0 to 1."""
         snapshot, segment, titles = self._snapshot, self._segment, self._titles
-        _, terms, shares, tokens, grams, numbers, distinct, weights = asked
+        _, terms, shares, tokens, grams, numbers, distinct, weights, _ = asked
         keyword, _, has_terms = score_documents(
             snapshot.postings, snapshot.mean_length, terms, shares, positions
         )
@@ -115,7 +119,8 @@ class Judge:
         if self._implier:
             held = np.maximum(held, self._implier.implied(terms, snapshot.concepts(positions)))
         cosine = cosines(has_grams, weights, titles.norms[positions])
-        head = in_heads(segment.word_keys, segment.words, segment.starts, terms, shares, positions)
+        texts = segment.word_keys, segment.word_starts, segment.words, segment.starts
+        head = in_heads(*texts, terms, shares, positions)
         return np.array([shares @ held, keyword, cosine, gram_coverage, head])
 
     def support(self, asked: Asked, keys: Keys) -> Floats:

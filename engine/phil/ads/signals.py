@@ -14,22 +14,22 @@ _CROSSING = 2  # a gram across two words counts double, so that "jc penney" is s
 def spelled(holds: Flags, grams: Ints, firsts: Ints, lasts: Ints, tokens: Ints) -> Floats:
     """Return a row for each of a query's `tokens`, with how nearly each title spells it.
 
-    That is the square of the share of its grams that the title has. A gram that runs on into
-    another word counts only if the title has it, since the words may be there in another order.
+    That is the square of the share of its grams that the title has. Grams that run on into the
+    next word count only if the title has them all, as "JCPenney" has for "jc penney".
     """
     shares = np.zeros((len(tokens), holds.shape[1]), np.float32)
-    wanted = np.empty(holds.shape[1], np.float32)
+    found = np.empty((2, holds.shape[1]), np.float32)
     for term, token in enumerate(tokens):
-        found = shares[term]
-        wanted[:] = 0
+        found[:], wanted = 0, np.zeros(2)
         for at, gram in enumerate(grams):
             if firsts[at] <= token <= lasts[at]:
-                is_own = firsts[at] == lasts[at]
+                crosses = int(firsts[at] != lasts[at])
+                wanted[crosses] += 1
                 for ad, held in enumerate(holds[gram]):
-                    found[ad] += held if is_own else held * _CROSSING
-                    wanted[ad] += 1 if is_own else held * _CROSSING
-        for ad in range(len(found)):
-            found[ad] = (found[ad] / max(wanted[ad], 1)) ** 2
+                    found[crosses, ad] += held
+        for ad in range(holds.shape[1]):
+            joins = _CROSSING * wanted[1] * (found[1, ad] == wanted[1])
+            shares[term, ad] = ((found[0, ad] + joins) / max(wanted[0] + joins, 1)) ** 2
     return shares
 
 
@@ -47,8 +47,9 @@ def cosines(holds: Flags, weights: Floats, norms: Floats) -> Floats:
 
 @guarded
 def in_heads(
-    word_keys: Keys, words: Ints, starts: Ints, terms: Keys, shares: Floats, positions: Ints
-) -> Floats:
+    word_keys: Keys, word_starts: Ints, words: Ints, starts: Ints,
+    terms: Keys, shares: Floats, positions: Ints,
+) -> Floats:  # fmt: skip
     """Return the share of the query that each title has before its first inner stop word.
 
     "Case for iPhone" is less about an iPhone than "iPhone for sale" is.
@@ -58,9 +59,10 @@ def in_heads(
         has_begun = False
         for word in words[starts[2 * position] : starts[2 * position + 1]][:_HEAD_TOKENS]:
             key = word_keys[word]
-            if key < STOP_KEYS and has_begun:
+            is_letter = word_starts[word + 1] - word_starts[word] == 2  # as in "men's"
+            if key < STOP_KEYS and has_begun and not is_letter:
                 break
-            has_begun = key >= STOP_KEYS
+            has_begun |= key >= STOP_KEYS
             for term in range(len(terms)):
                 if terms[term] == key and seen[term] != ad:
                     held[ad] += shares[term]

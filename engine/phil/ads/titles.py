@@ -1,5 +1,6 @@
 """An inverted index of the grams in ads' titles, read by the same kernels as that of words."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,6 +17,7 @@ from phil.text.bags import count_terms, number_keys
 
 # Idf is reckoned as if there were this many more ads, since a few tell little of what is rare.
 _UNSEEN_ADS = 1_000
+_RARE = 3  # a term in so few ads, or in none, is as rare as can be; both set on tiny stores
 _OPENING = 12  # tokens of its text stand for the title of an ad that has none
 NO_ID = np.zeros(1, np.uint64)  # ends a query's keys, in the place of its key as an id
 
@@ -29,22 +31,23 @@ def index_titles(segment: Segment) -> Arrays:
     bags = Rows(*count_terms(numbers, grams.starts.repeat(2)[:-1], len(firsts)))
     bags.values[:] = 1
     table, entries, lengths = invert(*bags, grams.keys[firsts], segment.id_keys)
-    idf = np.log((segment.size + _UNSEEN_ADS + 1) / (np.bincount(bags.columns) + 0.5))
+    idf = np.log((segment.size + _UNSEEN_ADS + 1) / (np.bincount(bags.columns).clip(_RARE) + 0.5))
     norms = np.sqrt(row_sums(bags._replace(values=idf[bags.columns] ** 2)))
     mean_length = max(lengths.sum(dtype=np.float64) / max(segment.size, 1), 1.0)
     return [table, entries, np.array([mean_length]), norms.astype(np.float32)]
 
 
 def rarity(postings: Sequence[Postings], ads: int, keys: Keys) -> Floats:
-    """Return the keys' idf. Unlike in a search, it is highest for a key that no ad has."""
+    """Return the keys' idf. Unlike in a search, a key that no ad has weighs the most."""
     idf = idf_of(postings, ads + _UNSEEN_ADS, keys)
-    idf[idf == 0] = np.log(2 * (ads + _UNSEEN_ADS + 1))
+    most = math.log((ads + _UNSEEN_ADS + 1) / (_RARE + 0.5))
+    idf[(idf == 0) | (idf > most)] = most
     return idf
 
 
 class Titles:
     def __init__(self, snapshot: Snapshot, arrays: Arrays) -> None:
-        self._snapshot, self._scratch = snapshot, Scratch()
+        self._scratch = Scratch()
         self._table, self._entries, (self._mean_length,), self.norms = arrays
         self._ads = len(self.norms)
         self._postings = self._postings_among(snapshot)

@@ -23,7 +23,7 @@ SUBJECTS = {
     "Office chair": "ergonomic, office chair, desk, lumbar, swivel, armrests, posture, casters",
     "Baby stroller": "pram, baby stroller, infant, toddler, canopy, nursery, crib, newborn",
 }
-COMMON = "free shipping best new sale buy quality price great online today order".split()
+COMMON = ["free", "shipping", "best", "new", "sale", "buy", "quality", "price", "great", "online"]
 
 
 def shop_documents(count, subjects, phrases=5, seed=0):
