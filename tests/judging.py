@@ -54,8 +54,8 @@ class Store:
         return self.judge.relevance(self.judge.ask(query), np.arange(len(self.titles)))
 
     def found(self, query, among=None, depth=DEPTH):
-        best, _, more = self.judge.retrieve(self.judge.ask(query), among or self.snapshot, depth)
-        return np.concatenate([best, more])
+        rankings = self.judge.rankings(self.judge.ask(query), among or self.snapshot)
+        return np.unique(np.concatenate([ranking(depth) for ranking in rankings]))
 
     def shown(self, query):
         """Return the titles of the ads that are retrieved and clear the floor, best first."""

@@ -49,6 +49,17 @@ def test_a_store_of_only_ads_learns_from_them(collection):
     assert collection.info()["revision"] == revision
 
 
+def test_many_bare_titles_neither_drown_the_concepts_nor_hide_the_best_bid(collection):
+    rng = Random(0)
+    collection.index(shop_texts())
+    others = [
+        ad(f"other-{n}", f"brand{rng.randrange(900)} kind{rng.randrange(900)}")
+        for n in range(3_000)
+    ]
+    collection.ads.import_(others + [ad(str(n), bid=1 + n / 100) for n in range(40)])
+    assert shown(collection, "sneakers", 2) == ["39", "38"]
+
+
 def test_ads_follow_a_network_that_is_learned_later(collection):
     collection.ads.import_([ad("a")])
     assert shown(collection, "sneakers") == []

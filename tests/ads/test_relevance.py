@@ -109,13 +109,11 @@ def test_only_allowed_ads_are_retrieved_however_many_others_are_better(network, 
     assert not len(store.found(query, among(np.zeros(52, np.bool_))))
 
 
-def test_retrieval_is_best_first_and_repeats_nothing():
+def test_each_ranking_is_best_first():
     store = Store([ACME, *OTHERS])
-    best, scores, more = store.judge.retrieve(store.judge.ask("trail shoes"), store.snapshot, 4)
-    assert store.titles[best[0]] == "Trail Running Shoes"
-    assert scores.tolist() == sorted(scores, reverse=True)
-    assert len(best) == 4
-    assert len({*best, *more}) == len(best) + len(more)
+    by_words, by_spelling = store.judge.rankings(store.judge.ask("trail shoes"), store.snapshot)
+    for best in (by_words(4), by_spelling(4)):
+        assert (store.titles[best[0]], len(set(best))) == ("Trail Running Shoes", 4)
 
 
 def test_a_concept_reaches_the_ad_on_its_subject_and_no_other(network):

@@ -5,33 +5,11 @@ import os
 import pty
 import signal
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
+from running import PHIL, values
 from samples import SAMPLE, sample_documents
-
-PHIL = Path(sys.executable).with_name("phil")
-
-
-@pytest.fixture
-def phil(tmp_path):
-    def run(*arguments, status=0, stdin=None, **environment):
-        inherited = {name: value for name, value in os.environ.items() if name != "PHIL_DB"}
-        done = subprocess.run(
-            [PHIL, *map(str, arguments)], input=stdin, cwd=tmp_path, env=inherited | environment,
-            capture_output=True, encoding="utf-8",
-        )  # fmt: skip
-        assert done.returncode == status, done.stderr
-        assert "Traceback" not in done.stderr
-        return done
-
-    return run
-
-
-def values(done):
-    return [json.loads(line) for line in done.stdout.splitlines()]
 
 
 def test_the_demo_shows_three_meanings_and_leaves_nothing(phil, tmp_path):
@@ -39,6 +17,7 @@ def test_the_demo_shows_three_meanings_and_leaves_nothing(phil, tmp_path):
     assert "$ phil index" in shown
     assert "$ phil search jaguar" in shown
     assert "25 documents match, with 3 meanings" in shown
+    assert "Ad  See a wild jaguar" in shown
     assert not list(tmp_path.iterdir())
 
 

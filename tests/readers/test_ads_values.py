@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phil.errors import InputError
 from phil.campaigns import written
+from phil.errors import InputError
 from phil.readers.ads.keywords import keyword_of
 from phil.readers.ads.microsoft_zones import _ZONES
 from phil.readers.ads.values import date_of, micros_of, zone_of

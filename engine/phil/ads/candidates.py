@@ -15,7 +15,7 @@ from phil.arrays import Flags, Floats, Ints, gather, spanned
 # An advertiser's own keyword is worth the default floor, and up to this much of the rest.
 _KEYWORD_WORTH = 0.6
 _RELATED = 0.3  # of a broad keyword's words, which the query must have or imply
-_DEEPER, _TAIL = 16, 5
+_DEEPER, _TAIL = 8, 5
 _NONE: Ints = np.zeros(0, np.int64)
 
 
@@ -45,26 +45,38 @@ class Matcher:
             self._positives, self.negatives = found[~negative], found[negative]
 
     def candidates(self, running: Flags, floor: float, enough: int | None = None) -> Candidates:
-        """Return the running ads that pass the negatives and the floor: all, or the best few."""
-        literal, depth = self.by_keyword(), max(DEPTH, enough or 0)
-        literal = self._eligible(literal, running, floor)
-        while self.stock.retrievable.documents:
-            first, _, more = self.stock.judge.retrieve(self.asked, self.stock.retrievable, depth)
-            positions = np.concatenate((first, more))
-            relevance = self.stock.judge.relevance(self.asked, positions)
-            found = self._eligible(self._plain(positions, relevance), running, floor)
-            found = _joined(literal, self.by_concept(found))
-            is_done = len(first) < depth or len(found.positions) >= (enough or np.inf)
-            if is_done or relevance[depth - _TAIL : depth].max() < floor:
-                return found
+        """Return the running ads that pass the negatives and the floor: all, or the best few.
+
+        A ranking is followed for as long as its ads pass the floor, since any may bid the most.
+        """
+        judge, among = self.stock.judge, self.stock.retrievable
+        depth, parts = max(DEPTH, enough or 0), []
+        if len(self._positives):
+            parts.append(self._eligible(self.by_keyword(), running, floor))
+        # An ad that a keyword has matched is not judged again.
+        judged = dict.fromkeys(parts[0].positions.tolist(), 1.0) if parts else {}
+        rankings = judge.rankings(self.asked, among) if among.documents else []
+        while rankings:
+            lists = [ranking(min(depth, among.documents)).tolist() for ranking in rankings]
+            new = [*set().union(*lists).difference(judged)]
+            plain = self._plain(np.array(new, np.int64))
+            judged.update(zip(new, plain.relevance.tolist(), strict=True))
+            parts.append(self.by_concept(self._eligible(plain, running, floor)))
+            if enough and sum(len(part.positions) for part in parts) >= enough:
+                break
+            rankings = [
+                ranking
+                for ranking, best in zip(rankings, lists, strict=True)
+                if len(best) == depth and max(map(judged.__getitem__, best[-_TAIL:])) >= floor
+            ]
             depth *= _DEEPER
-        return literal
+        return _joined(parts or [self.by_keyword()])
 
     def of_ad(self, position: int) -> Candidates:
         """Return one ad as a candidate whatever its standing, unless its keywords rule it out."""
-        literal, alone = self.by_keyword(), np.array([position])
-        plain = self._plain(alone, self.stock.judge.relevance(self.asked, alone))
-        return _joined(literal.keep(literal.positions == position), self.by_concept(plain))
+        if position in (literal := self.by_keyword()).positions:
+            return literal.keep(literal.positions == position)
+        return self.by_concept(self._plain(np.array([position])))
 
     def by_keyword(self) -> Candidates:
         """Return the ads that have a keyword whose words, or their close variants, are asked."""
@@ -102,7 +114,7 @@ class Matcher:
         order, firsts = _best_of_each(owners, -nearness, -bids)
         best = order[firsts][nearness[order[firsts]] >= _RELATED]
         related = others.keep(owners[best])._replace(keywords=keywords[best], bids=bids[best])
-        return _joined(found.keep(free), related)
+        return _joined([found.keep(free), related])
 
     def _nearness(self, keywords: Ints) -> Floats:
         table = self.stock.inventory.keywords
@@ -113,8 +125,11 @@ class Matcher:
         sums = np.bincount(np.repeat(np.arange(len(sizes)), sizes), support, len(sizes))
         return np.asarray(sums / np.maximum(sizes, 1))
 
-    def _plain(self, positions: Ints, relevance: Floats) -> Candidates:
-        keywords = np.full(len(positions), -1)
+    def _plain(self, positions: Ints) -> Candidates:
+        relevance, keywords = (
+            self.stock.judge.relevance(self.asked, positions),
+            np.full(len(positions), -1),
+        )
         return Candidates(positions, relevance, keywords, self.stock.bids[positions])
 
     def _bids(self, ads: Ints, keywords: Ints) -> Ints:
@@ -137,8 +152,7 @@ def _best_of_each(owners: Ints, first: Ints | Floats, second: Ints) -> tuple[Int
     return order, np.flatnonzero(np.diff(owners[order], prepend=-1))
 
 
-def _joined(known: Candidates, more: Candidates) -> Candidates:
-    if not len(known.positions):
-        return more
-    new = more.keep(~np.isin(more.positions, known.positions))
-    return Candidates._make(map(np.concatenate, zip(known, new, strict=True)))
+def _joined(parts: list[Candidates]) -> Candidates:
+    return (
+        Candidates._make(map(np.concatenate, zip(*parts, strict=True))) if parts[1:] else parts[0]
+    )

@@ -10,9 +10,10 @@ from phil.kernels import guarded
 from phil.search.pool import Reading
 from phil.text.analyzer import Analyzer
 
-# A network counts if its usual text had this many terminals. One learned from 53,000 ad titles
-# had 3.1: it added nothing to nDCG, doubled the time, and tied "gift" to unrelated ads.
-_LEAST_SCALE = 3.5
+# A network counts if its usual text had so many terminals, or if concepts cause such a share of
+# them. One learned from 53,000 ad titles had 3.1 and 0.49: it added nothing to nDCG, doubled the
+# time, and tied "gift" to unrelated ads. Those of two sets of products had at least 13 and 0.67.
+_LEAST_SCALE, _LEAST_EXPLAINED = 3.5, 0.6
 # Implication by cosine. Under a network of 10,000 products, six of nine pairs such as "espresso"
 # and "Coffee maker" had over 0.4, and unrelated pairs up to about 0.2. It never equals a match.
 FAINT = 0.2
@@ -21,8 +22,11 @@ _TOPICALITY = 0.6  # in the logarithm of a term's weight, as in a search of docu
 
 
 def is_telling(model: Model) -> bool:
-    """Say whether a network was learned from texts long enough to show what goes together."""
-    return bool(np.exp(model.network.lengths[0]) >= _LEAST_SCALE)
+    """Say whether a network was learned from texts that show what goes together."""
+    network = model.network
+    explained = 1 - network.universal[: network.terminals].sum() / (model.rates.sum() or 1)
+    is_rich = np.exp(network.lengths[0]) >= _LEAST_SCALE or explained >= _LEAST_EXPLAINED
+    return bool(network.concepts and is_rich)
 
 
 class Implier:

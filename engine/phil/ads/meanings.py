@@ -33,7 +33,7 @@ def meanings_for(stock: Stock, question: Question, ads: Ints) -> tuple[Ints, Flo
         return None
     snapshot = stock.with_documents if by_documents else stock.snapshot
     positions = np.append(found.pool.positions, ads + snapshot.bases[-2])
-    nearest = _nearest(Pool(snapshot, found.pool.question, positions), found, shared)
+    nearest = _nearest(Pool(snapshot, question, positions), found, shared)
     return nearest, np.array(list(found.named.values()))[shared]
 
 

@@ -1,12 +1,14 @@
 """How relevant an ad's text is to a query, from 0 to 1, whatever other ads are in the running."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from phil.ads.grams import Grams, grams_of
-from phil.ads.implying import FAINT, Implier, is_telling
+from phil.ads.implying import FAINT, Implier
 from phil.ads.signals import cosines, in_heads, spelled
 from phil.ads.titles import NO_ID, Titles, index_titles, rarity
 from phil.arrays import Floats, Ints, Keys
@@ -42,7 +44,7 @@ _WORD = re.compile(r"[\u2e80-\u9fff]{1,2}|[^\s\u2e80-\u9fff]+")  # a Chinese wor
 
 
 class Asked(NamedTuple):
-    question: Question  # it has a reading only under a network that counts, and no beliefs
+    question: Question  # its reading, if it has one, has no beliefs
     terms: Keys  # distinct, and none of them a stop word
     shares: Floats  # of the terms in the query's weight
     tokens: Ints  # where each term first occurs
@@ -65,7 +67,7 @@ class Judge:
         self._snapshot, self._titles = snapshot, Titles(snapshot, extras)
         self._segment = snapshot.parts[0].segment
         model = snapshot.model
-        self._implier = Implier(snapshot.analyzer, model) if model and is_telling(model) else None
+        self._implier = Implier(snapshot.analyzer, model) if model else None
 
     def ask(self, query: str) -> Asked:
         snapshot = self._snapshot
@@ -88,18 +90,21 @@ class Judge:
         shares = idf / idf.sum()
         return Asked(question, terms, shares, tokens, grams, numbers, distinct, weights, even)
 
-    def retrieve(self, asked: Asked, among: Snapshot, depth: int) -> tuple[Ints, Floats, Ints]:
-        """Return the best ads by BM25, their scores, and others found by spelling or concept."""
-        depth, keys = min(depth, among.documents), np.concatenate((asked.terms, NO_ID))
-        positions, scores, _ = among.best_by_keyword(keys, np.array([0, len(keys)]), depth, False)
-        found = np.count_nonzero(scores)
-        best, more = positions[0, :found], self._titles.best(asked.distinct, among, depth).tolist()
-        if reading := asked.question.reading:
+    def rankings(self, asked: Asked, among: Snapshot) -> list[Callable[[int], Ints]]:
+        """Return the ways to find so many ads, best first: by words, spelling and concepts."""
+        keys, reading = np.concatenate((asked.terms, NO_ID)), asked.question.reading
+
+        def by_words(depth: int) -> Ints:
+            best = among.best_by_keyword(keys, np.array([0, len(keys)]), depth, False)[0][0]
+            return np.asarray(best[best >= 0])
+
+        def by_concepts(depth: int) -> Ints:
+            assert reading
             near, nearness = among.best_by_concept(reading.concepts, reading.dense, depth)
-            more += near[nearness > FAINT].tolist()
-        known = set(best.tolist())
-        new = [position for position in dict.fromkeys(more) if position not in known]
-        return best, scores[0, :found], np.array(new, np.int64)
+            return near[nearness > FAINT]
+
+        by_spelling = partial(self._titles.best, asked.distinct, among)
+        return [by_words, by_spelling, by_concepts] if reading else [by_words, by_spelling]
 
     def relevance(self, asked: Asked, positions: Ints) -> Floats:
         """Return a noisy-or of two causes: the ad scores well, or it covers the whole query."""

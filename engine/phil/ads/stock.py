@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from phil.ads.implying import is_telling
 from phil.ads.inventory import Inventory, Standing, build_inventory, build_standing
 from phil.ads.relevance import FLOOR, Judge, extras_of
 from phil.ads.tree import Tree
@@ -74,7 +75,7 @@ class Stock:
     @cached_property
     def snapshot(self) -> Snapshot:
         model, ads = self.state.model, self.inventory.ads
-        if not (model and model.network.concepts and ads.size):
+        if not (model and is_telling(model) and ads.size):
             return self.words
         arrays = self.folder.load(self._vectors_file) or self.folder.save(
             self._vectors_file,
@@ -94,7 +95,7 @@ class Stock:
     def with_documents(self) -> Snapshot:
         """The documents, and then the ads."""
         parts = [*self.state.snapshot.parts, *self.snapshot.parts]
-        return Snapshot(self.state.analyzer, parts, self.state.snapshot.model)
+        return Snapshot(self.state.analyzer, parts, self.snapshot.model)
 
     @cached_property
     def vocabulary(self) -> Snapshot:

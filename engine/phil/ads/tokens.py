@@ -3,6 +3,7 @@
 import hmac
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from contextlib import suppress
+from hashlib import blake2b
 
 from msgspec import Struct, msgpack
 
@@ -29,11 +30,11 @@ def sign(ticket: Ticket, secret: str) -> str:
 def verify(token: str, secret: str) -> Ticket:
     with suppress(ValueError, TypeError):
         payload = urlsafe_b64decode(token + "==")[:-_SIGNATURE_BYTES]
-        if hmac.compare_digest(token, _token(payload, secret)):
+        if secret and hmac.compare_digest(token, _token(payload, secret)):
             return msgpack.decode(payload, type=Ticket)
     raise InputError("that is no click token of this collection; give one whole, as it was issued")
 
 
 def _token(payload: bytes, secret: str) -> str:
-    signature = hmac.digest(secret.encode(), payload, "sha256")[:_SIGNATURE_BYTES]
+    signature = blake2b(payload, key=secret.encode(), digest_size=_SIGNATURE_BYTES).digest()
     return urlsafe_b64encode(payload + signature).rstrip(b"=").decode()

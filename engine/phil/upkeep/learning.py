@@ -12,13 +12,14 @@ from phil.store.networks import Recipe, last_learned, last_recipe
 from phil.text.analyzer import Tokens, join_tokens
 from phil.text.terminals import learn_vocabulary
 from phil.upkeep.keeper import Keeper
-from phil.upkeep.staleness import is_due
+from phil.upkeep.staleness import FEWEST_DOCUMENTS, is_due
 
 MAX_CONCEPTS = 20_000
 _FEWEST_TRIED, _MOST_TRIED = 32, 2_000  # the second bounds the time that learning takes
 _TEXTS_PER_CONCEPT = 6
 _SAMPLE_TEXTS, _FEWEST_SAMPLED = 64_000, 20
 _SAMPLE_TOKENS = 8_000_000
+_TITLE_TOKENS = 10  # ads as short as this teach little, so they may not outnumber the documents
 _LESSON_CHARACTERS = 6 * _SAMPLE_TOKENS
 
 
@@ -58,7 +59,14 @@ def learn_network(keeper: Keeper, recipe: Recipe, seed: int, ads: Snapshot | Non
     """Learn from a sample while others go on writing, then switch network and vectors together."""
     state = keeper.state()
     analyzer = state.analyzer
-    parts = [_sample_of(each) for each in (state.snapshot, ads) if each and each.documents]
+    parts, documents = [], state.snapshot.documents
+    if documents:
+        parts.append(_sample_of(state.snapshot, _SAMPLE_TEXTS))
+    if ads and ads.documents:
+        would_swamp = documents >= FEWEST_DOCUMENTS and ads.mean_tokens < _TITLE_TOKENS
+        parts.append(
+            _sample_of(ads, min(documents, _SAMPLE_TEXTS) if would_swamp else _SAMPLE_TEXTS)
+        )
     if not parts:
         raise InputError(
             "the collection has no documents to learn from; add some with `phil index`"
@@ -78,6 +86,6 @@ def learn_network(keeper: Keeper, recipe: Recipe, seed: int, ads: Snapshot | Non
         write.set_network(vocabulary, network, state, recipe)
 
 
-def _sample_of(snapshot: Snapshot) -> Tokens:
+def _sample_of(snapshot: Snapshot, most: int) -> Tokens:
     size = max(int(_SAMPLE_TOKENS / snapshot.mean_length), _FEWEST_SAMPLED)
-    return snapshot.sample(min(size, _SAMPLE_TEXTS))
+    return snapshot.sample(min(size, most))
