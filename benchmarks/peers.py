@@ -72,7 +72,8 @@ class Bm25s:
 
     def scores(self, query):
         """Return every document's score."""
-        return self.retriever.get_scores(self._tokens([query], return_ids=False)[0] or [""])
+        tokens = self.retriever.get_tokens_ids(self._tokens([query], return_ids=False)[0])
+        return self.retriever.get_scores_from_ids(tokens)
 
     def _tokens(self, texts, return_ids):
         return bm25s.tokenize(

@@ -1,6 +1,8 @@
 """The `demo` command."""
 
 import shlex
+import sys
+from contextlib import redirect_stdout
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -36,7 +38,8 @@ def demo(
         index([sample], seed=seed, db=store, collection=collection, as_json=as_json)
         say("")
         say("$ " + shlex.join(["phil", "ads", "import", ads, *where]))
-        import_ads([ads], seed=seed, db=store, collection=collection, as_json=as_json)
+        with redirect_stdout(sys.stderr if as_json else sys.stdout):
+            import_ads([ads], seed=seed, db=store, collection=collection)
         say("")
         say("$ " + shlex.join(["phil", "search", _QUERY, "--ads", *where]))
         search([_QUERY], ads=True, db=store, collection=collection, as_json=as_json)

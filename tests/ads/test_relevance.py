@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import phil
 from judging import COMMON, SUBJECTS, Store, shop_documents
 from phil.ads.grams import grams_of
+from phil.ads.implying import is_telling
 from phil.ads.relevance import FLOOR, SIGNALS
 from phil.index.snapshot import Snapshot
 from phil.text.analyzer import analyzer_for
@@ -129,15 +130,17 @@ def test_an_implied_word_counts_for_less_than_the_word(network):
     assert store.shown("sneakers") == ["Sale", "Running shoes"]
 
 
-def test_a_network_of_short_titles_is_not_heeded(tmp_path):
+@pytest.mark.parametrize(("on_a_subject", "is_heeded"), [(300, False), (1_000, True)])
+def test_a_network_of_short_titles_counts_if_it_explains_them(tmp_path, on_a_subject, is_heeded):
     rng = random.Random(0)
-    titles = [
-        " ".join(made_word(100 * (number % 5) + word) for word in rng.sample(range(6), 3))
-        for number in range(1_000)
-    ]
-    model = network_of([{"id": n, "title": title} for n, title in enumerate(titles)], tmp_path)
-    query = made_word(101)
-    assert (Store(titles, model).relevance(query) == Store(titles).relevance(query)).all()
+
+    def title(number):
+        first, choices = (100 * (number % 5), 6) if number < on_a_subject else (1_000, 100)
+        return " ".join(made_word(first + word) for word in rng.sample(range(choices), 3))
+
+    model = network_of([{"id": n, "title": title(n)} for n in range(1_000)], tmp_path)
+    assert model.network.concepts
+    assert is_telling(model) == is_heeded
 
 
 def test_support_is_one_for_own_terms_and_less_for_implied_ones(network):

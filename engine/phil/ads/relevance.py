@@ -103,7 +103,7 @@ class Judge:
             near, nearness = among.best_by_concept(reading.concepts, reading.dense, depth)
             return near[nearness > FAINT]
 
-        by_spelling = partial(self._titles.best, asked.distinct, among)
+        by_spelling: Callable[[int], Ints] = partial(self._titles.best, asked.distinct, among)
         return [by_words, by_spelling, by_concepts] if reading else [by_words, by_spelling]
 
     def relevance(self, asked: Asked, positions: Ints) -> Floats:
