@@ -4,7 +4,8 @@ import random
 
 import numpy as np
 
-from phil.ads.relevance import DEPTH, FLOOR, Judge, extras_of
+from phil.ads.candidates import DEPTH
+from phil.ads.relevance import FLOOR, Judge, extras_of
 from phil.documents import to_document
 from phil.index.segment import analyze, build_segment
 from phil.index.snapshot import Part, Snapshot

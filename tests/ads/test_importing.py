@@ -1,6 +1,9 @@
 import gzip
 import json
+import shutil
+from itertools import permutations
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -165,6 +168,38 @@ def test_derived_files_are_made_again_and_old_ones_removed(tmp_path, harm):
         path.unlink() if harm == "delete" else path.write_bytes(path.read_bytes()[:-100])
     with phil.open(tmp_path / "phil.db") as collection:
         assert (shown(collection, "hats 3"), shown(collection, "shoes")) == (["a"], ["b"])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_many_writes_match_as_one_rebuild_does(tmp_path, seed):
+    rng, words = Random(seed), ["red", "boots", "woollen", "kids", "cheap"]
+
+    def keywords():
+        marks = ("[{}]", '"{}"', "{}")
+        texts = (" ".join(rng.sample(words, rng.randint(1, 3))) for _ in range(rng.randrange(3)))
+        return [{"text": rng.choice(marks).format(t), "bid": rng.randint(1, 9)} for t in texts]
+
+    def row(key):
+        lists = {name: keywords() for name in ("keywords", "ad_group_keywords")}
+        barred = {"campaign_negative_keywords": rng.sample(words, rng.random() < 0.2)}
+        return ad(key, rng.choice(words), **lists, **barred)
+
+    def seen(collection):
+        queries = [*words, "wollen", *map(" ".join, permutations(words, 2)), " ".join(words)]
+        return [collection.ads.match(query, preview=True) for query in queries]
+
+    with phil.open(tmp_path / "phil.db") as collection:
+        for _ in range(15):
+            keys = rng.sample("abcdef", 3)
+            collection.ads.import_(map(row, keys), sync=rng.random() < 0.3)
+            if rng.random() < 0.3:
+                collection.ads.delete(advertiser=keys[0])
+            merged = seen(collection)
+            shutil.copytree(tmp_path, copy := tmp_path.with_name(f"copy-{rng.random()}"))
+            shutil.rmtree(copy / "phil.db.index")
+            with phil.open(copy / "phil.db") as rebuilt:
+                assert seen(rebuilt) == merged
+            assert any(merged)
 
 
 def test_a_store_from_before_ads_takes_them(tmp_path):

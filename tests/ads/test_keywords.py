@@ -151,7 +151,7 @@ def test_the_table_finds_what_trying_each_keyword_finds(seed):
         KeywordRow(n, n, " ".join(text), match=match, negative=negative)
         for n, (text, match, negative) in enumerate(keywords)
     ]
-    table, _ = build_keywords(wording, rows)
+    table = build_keywords(wording, rows)
     for query in (words(6) for _ in range(10)):
         expected = {n for n, each in enumerate(keywords) if plainly_matches(*each, query)}
         assert set(table.find(wording.words(" ".join(query))).tolist()) == expected

@@ -7,7 +7,7 @@ import numpy as np
 from phil.ads.inventory import any_among
 from phil.ads.keywords import BROAD
 from phil.ads.misspellings import mended
-from phil.ads.relevance import DEPTH, FLOOR
+from phil.ads.relevance import FLOOR
 from phil.ads.stock import Stock
 from phil.ads.wording import content_of
 from phil.arrays import Flags, Floats, Ints, gather, spanned
@@ -15,7 +15,9 @@ from phil.arrays import Flags, Floats, Ints, gather, spanned
 # An advertiser's own keyword is worth the default floor, and up to this much of the rest.
 _KEYWORD_WORTH = 0.6
 _RELATED = 0.3  # of a broad keyword's words, which the query must have or imply
-_DEEPER, _TAIL = 8, 5
+# A ranking is taken so many times as deep while 3 of its last 10 ads pass the floor. On three sets
+# with random bids, over 99% of the winners were then those of a depth of 2,000.
+DEPTH, _DEEPER, _TAIL, _PASSING = 40, 4, 10, 3
 _NONE: Ints = np.zeros(0, np.int64)
 
 
@@ -67,7 +69,8 @@ class Matcher:
             rankings = [
                 ranking
                 for ranking, best in zip(rankings, lists, strict=True)
-                if len(best) == depth and max(map(judged.__getitem__, best[-_TAIL:])) >= floor
+                if len(best) == depth
+                and sum(judged[ad] >= floor for ad in best[-_TAIL:]) >= _PASSING
             ]
             depth *= _DEEPER
         return _joined(parts or [self.by_keyword()])

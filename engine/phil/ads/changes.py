@@ -43,6 +43,9 @@ class Changes:
     def described(self) -> list[dict[str, Any]]:
         return list(islice(self._describe(), _DESCRIBED))
 
+    def keywords(self) -> list[KeywordRow]:
+        return [row for _, row in self.pairs if isinstance(row, KeywordRow)]
+
     def without_bids(self) -> list[str]:
         """Return the ids of the new ads that have no bid, nor a keyword with one."""
         new = (row for old, row in self.pairs if isinstance(row, AdRow) and _text_of(old) is None)
@@ -63,8 +66,7 @@ class Changes:
         ]
         save_rows(ledger, (row for _, row in self.pairs))
         erase_keywords(ledger, "number", erased)
-        dead = (row.number for row in self.tree.rows.values() if row.status == "removed")
-        erase_keywords(ledger, "parent", dead)
+        erase_keywords(ledger, "parent", self.tree.removed())
 
     def _describe(self) -> Iterator[dict[str, Any]]:
         for old, new in self.pairs:
@@ -105,4 +107,6 @@ def _is_reworded(old: Row | None, new: Row) -> bool:
     outcome = _outcome(old, new)
     if type(new) is AdRow and outcome == "updated":
         return not _WORDING.isdisjoint(_differences(old, new))
-    return type(new) in (AdRow, KeywordRow) and outcome not in (None, "unchanged")
+    if type(new) in (AdRow, KeywordRow):
+        return outcome != "unchanged"
+    return outcome == "retired"  # its keywords go with it

@@ -7,7 +7,6 @@ from phil.ads.balances import Balances
 from phil.ads.candidates import Candidates, Matcher
 from phil.ads.inventory import AD, ADVERTISER, zone_of
 from phil.ads.matching import Outcome, by_auction, qualities_of
-from phil.ads.slate import keyword_at
 from phil.ads.tree import NOUNS, Line
 from phil.campaigns import amount_of
 
@@ -44,10 +43,10 @@ def _by_status(line: Line, today: str) -> Verdict | None:
 
 
 def _by_negative(matcher: Matcher, line: Line) -> Verdict | None:
-    rows, parents = {row.number: row for row in line}, matcher.stock.inventory.keywords.parents
+    rows, table = {row.number: row for row in line}, matcher.stock.inventory.keywords
     for place in matcher.negatives.tolist():
-        if row := rows.get(parents.item(place)):
-            keyword, owner = keyword_at(matcher.stock, place)[1], f"{NOUNS[type(row)]} {row.name!r}"
+        if row := rows.get(table.parents.item(place)):
+            keyword, owner = table.written(place), f"{NOUNS[type(row)]} {row.name!r}"
             return "negative", f"The query has the negative keyword {keyword} of the {owner}."
     return None
 
@@ -56,7 +55,7 @@ def _facts_of(matcher: Matcher, balances: Balances, found: Candidates) -> dict[s
     stock, keyword = matcher.stock, found.keywords.item()
     quality = qualities_of(found, stock.standing.lineage[found.positions, AD], balances).item()
     return {
-        "keyword": keyword_at(stock, keyword)[1] if keyword >= 0 else None,
+        "keyword": stock.inventory.keywords.written(keyword) if keyword >= 0 else None,
         "relevance": found.relevance.item(),
         "quality": quality / UNIT_QUALITY,
         "bid_micros": found.bids.item(),

@@ -1,20 +1,20 @@
 """The arrays that matching reads in place of the rows. An ad is known by its position in them."""
 
-from collections import defaultdict
+from collections.abc import Iterable
 from datetime import date
-from itertools import chain, islice
+from itertools import chain, groupby, islice
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 from msgspec import json
 
-from phil.ads.keywords import Keywords, build_keywords
+from phil.ads.keywords import BROAD, Keywords
 from phil.ads.tree import Tree
-from phil.ads.wording import wording_for
 from phil.arrays import Flags, Ints, Strings, offsets, pack
 from phil.documents import Document, title_and_text
 from phil.index.segment import Segment, analyze, build_segment
-from phil.store.market import AdRow, CampaignRow, GroupRow, KeywordRow
+from phil.store.market import AdRow, CampaignRow, GroupRow
 from phil.text.analyzer import Analyzer
 
 DEFAULT_ZONE = "UTC"
@@ -51,27 +51,23 @@ class Standing(NamedTuple):
     zone_names: Strings
 
 
-def build_inventory(analyzer: Analyzer, tree: Tree, keywords: list[KeywordRow]) -> Inventory:
-    ads, broad, active = tree.live(AdRow), defaultdict(list), []
-    for row in keywords:
-        if row.status == "active":
-            active.append(row)
-            if row.match == "broad" and not row.negative:
-                broad[row.parent].append(row.name)
-    keyworded = {row.parent for row in keywords if not row.negative}
-    words = {parent: _first_words(texts) for parent, texts in broad.items()}
-    table, vocabulary = build_keywords(wording_for(analyzer), active)
+def build_inventory(
+    analyzer: Analyzer, tree: Tree, table: Keywords, keyworded: list[int]
+) -> Inventory:
+    ads, broad = tree.live(AdRow), np.flatnonzero((table.matches == BROAD) & ~table.negative)
+    pairs = zip(table.parents[broad].tolist(), table.names.take(broad), strict=True)
+    words = {parent: _first_words(texts) for parent, texts in groupby(pairs, itemgetter(0))}
     owners = np.array([(ad.number, ad.parent) for ad in ads], np.int64).reshape(-1, 2)
     documents = [_document(ad, words.get(ad.number, ""), words.get(ad.parent, "")) for ad in ads]
-    spellings = Document("", "", b" ".join(sorted(vocabulary)).decode(), b"")
+    spellings = Document("", "", table.spellings.tobytes().decode(), b"")
     return Inventory(
         build_segment(analyzer, [analyze(analyzer, [ad.number for ad in ads], documents)]),
         table,
         build_segment(analyzer, [analyze(analyzer, [0], [spellings])]),
         offsets(np.bincount(owners.ravel(), minlength=len(tree.rows) + 1)),
         owners.ravel().argsort(kind="stable") // 2,
-        ~any_among(owners, list(keyworded)),
-        any_among(owners, list(broad)),
+        ~any_among(owners, keyworded),
+        any_among(owners, list(words)),
     )
 
 
@@ -120,8 +116,10 @@ def _span(*rows: AdRow | GroupRow | CampaignRow) -> tuple[int, int]:
     return date.fromisoformat(first).toordinal(), date.fromisoformat(last).toordinal()
 
 
-def _first_words(texts: list[str]) -> str:
-    words = dict.fromkeys(chain.from_iterable(text.lower().split() for text in texts))
+def _first_words(keywords: Iterable[tuple[int, bytes]]) -> str:
+    words = dict.fromkeys(
+        chain.from_iterable(text.decode().lower().split() for _, text in keywords)
+    )
     return " ".join(islice(words, _BROAD_WORDS))
 
 

@@ -10,7 +10,8 @@ from msgspec import structs
 
 from phil.ads.balances import Balances
 from phil.ads.changes import Changes
-from phil.ads.stock import Stock, arrays_of
+from phil.ads.deriving import arrays_of
+from phil.ads.stock import Stock
 from phil.store.ledger import Ledger, new_revision
 from phil.store.market import Market, load_market, save_market
 from phil.upkeep.keeper import STALE_SECONDS, Keeper
@@ -68,7 +69,8 @@ class Office:
                 save_market(ledger, market)
                 # Readers then find the files made by the time that they see the revision.
                 self._keeper.progress("Indexing the ads", 0, None)
-                arrays_of(ledger, market, self._keeper.folder(ledger, "ads"), changes.tree)
+                folder = self._keeper.folder(ledger, "ads")
+                arrays_of(ledger, market, folder, changes, stored.wording if stored else "")
         self.expire()
         self.latest()[0].sweep()
         return changes

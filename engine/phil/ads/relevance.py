@@ -21,9 +21,8 @@ from phil.text.analyzer import STOP_KEYS
 from phil.text.bags import number_keys
 
 FLOOR = 0.3  # set so that one word of two in a title usually fails, and two of three pass
-DEPTH = 15  # mean nDCG@10 on three sets of ads and products moves by under 0.001 from 10 to 30
 
-# Chosen on those sets; halving or doubling any one moves the mean by under 0.003.
+# Chosen on three sets of ads and products; halving or doubling one moves nDCG by under 0.003.
 SIGNALS = {
     "coverage": 1.2,  # the share of the query's weight that the ad has, nearly spells or implies
     "keyword": 0.6,  # BM25, over the most that it could be

@@ -9,11 +9,10 @@ from msgspec.structs import asdict
 
 from phil.ads.auction import UNIT_QUALITY
 from phil.ads.balances import Balances, examined
+from phil.ads.keywords import Keywords
 from phil.ads.matching import Outcome
 from phil.ads.stock import Stock
 from phil.ads.tokens import Ticket, sign
-from phil.ads.wording import MATCHES
-from phil.campaigns import written
 from phil.store.books import Event
 from phil.store.ledger import UNSTORABLE
 
@@ -71,7 +70,7 @@ def slate_of(
         position, keyword, token = positions.item(place), keywords.item(place), None
         ad, _, campaign, advertiser = stock.standing.lineage[position].tolist()
         shown, relevance = json.decode(stock.inventory.ads.body(position)), relevances.item(place)
-        number, text, url = keyword_at(stock, keyword) if keyword >= 0 else (0, None, None)
+        number, text, url = _keyword_at(stock.inventory.keywords, keyword)
         if now is not None and price is not None:
             nonce, expires = os.urandom(_NONCE_BYTES), now + stock.token_seconds
             ticket = Ticket(nonce, expires, ad, campaign, number, price, term)
@@ -88,8 +87,7 @@ def slate_of(
     return Slate(query, ads), impressions
 
 
-def keyword_at(stock: Stock, place: int) -> tuple[int, str, str | None]:
-    """Return a keyword's number, its words marked with their match type, and its URL."""
-    table = stock.inventory.keywords
-    number, name, url = json.decode(table.cards.at(place))
-    return number, written(name, MATCHES[table.matches.item(place)]), url
+def _keyword_at(table: Keywords, place: int) -> tuple[int, str | None, str | None]:
+    if place < 0:
+        return 0, None, None
+    return table.numbers.item(place), table.written(place), table.urls.at(place).decode()

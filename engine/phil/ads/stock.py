@@ -1,26 +1,20 @@
 """A collection's ads at one revision, under its network: found in derived files, or made again."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
-from typing import Any
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from phil.ads.implying import is_telling
-from phil.ads.inventory import Inventory, Standing, build_inventory, build_standing
-from phil.ads.relevance import FLOOR, Judge, extras_of
-from phil.ads.tree import Tree
+from phil.ads.inventory import Inventory, Standing
+from phil.ads.relevance import FLOOR, Judge
 from phil.ads.wording import Wording, wording_for
 from phil.arrays import Ints
-from phil.index.files import Arrays, Folder, flattened, unflattened
+from phil.index.files import Arrays, Folder
 from phil.index.snapshot import Part, Snapshot
 from phil.index.vectors import Vectors, build_vectors
 from phil.progress import Progress
-from phil.store.ledger import Ledger
-from phil.store.market import KeywordRow, Market, load_rows
-from phil.text.analyzer import analyzer_for
+from phil.store.market import Market
 from phil.upkeep.names import revision_of
 from phil.upkeep.state import State
 
@@ -115,23 +109,3 @@ class Stock:
     def _vectors_file(self) -> str:
         network = self.state.network
         return f"{self.market.wording}.{network.token if network else ''}.vectors"
-
-
-def arrays_of(
-    ledger: Ledger, market: Market, folder: Folder, tree: Tree | None = None
-) -> tuple[Inventory, Arrays, Standing]:
-    """Load a revision's files, or make them."""
-    tree_of = cache(lambda: tree or Tree(ledger))
-
-    def words() -> Arrays:
-        keywords = load_rows(ledger, KeywordRow)
-        inventory = build_inventory(analyzer_for(ledger.language), tree_of(), keywords)
-        return [*flattened(inventory), *extras_of(inventory.ads)]
-
-    def filed(name: str, build: Callable[[], Arrays]) -> Iterator[NDArray[Any]]:
-        has_ads = bool(market.revision)
-        return iter((folder.load(name) or folder.save(name, build())) if has_ads else build())
-
-    rest = filed(f"{market.wording}.words", words)
-    standing = filed(f"{market.revision}.standing", lambda: flattened(build_standing(tree_of())))
-    return unflattened(Inventory, rest), list(rest), unflattened(Standing, standing)

@@ -69,6 +69,9 @@ class Tree:
     def live(self, kind: type[R]) -> list[R]:
         return [r for r in self.rows.values() if isinstance(r, kind) and r.status != "removed"]
 
+    def removed(self) -> set[int]:
+        return {number for number, row in self.rows.items() if row.status == "removed"}
+
     def lineage(self, ad: AdRow) -> tuple[GroupRow, CampaignRow, AdvertiserRow]:
         group = self.rows[ad.parent]
         campaign = self.rows[group.parent]

@@ -50,7 +50,7 @@ class Probes(NamedTuple):
 
 class Wording:
     def __init__(self, analyzer: Analyzer) -> None:
-        self._analyzer = analyzer
+        self.analyzer = analyzer
         self._fillers = set(FILLERS.get(analyzer.language, "").encode().split())
         self.word = lru_cache(_WORDS_REMEMBERED)(self._word)
 
@@ -61,7 +61,7 @@ class Wording:
         return [*map(self.word, _WORD.findall(data))]
 
     def _word(self, spelling: bytes) -> Word:
-        (stem,), key = self._analyzer.stems([spelling]), self._analyzer.keys([spelling]).item()
+        (stem,), key = self.analyzer.stems([spelling]), self.analyzer.keys([spelling]).item()
         is_unspaced = not spelling.isascii() and _is_unspaced(spelling.decode()[0])
         marked, stem = (_NUMBER.sub(rb"<\g<0>>", each) for each in (spelling, stem))
         is_filler, keeps_order = spelling in self._fillers, is_unspaced or key < STOP_KEYS

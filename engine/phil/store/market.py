@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import astuple
-from sqlalchemy import ColumnElement, TableClause, delete, func, select
+from sqlalchemy import ColumnElement, TableClause, delete, false, func, select
 
 from phil.store import schema
 from phil.store.database import in_chunks, insert_rows
@@ -121,6 +121,13 @@ def erase_keywords(ledger: Ledger, column: str, values: Iterable[int]) -> None:
     for some in in_chunks([*values]):
         chosen = table.c.collection == ledger.collection, table.c[column].in_(some)
         ledger.connection.execute(delete(table).where(*chosen))
+
+
+def keyworded(ledger: Ledger) -> list[int]:
+    """Return the parents of keywords, whatever their status, that are not negative."""
+    table = schema.keywords
+    chosen = table.c.collection == ledger.collection, table.c.negative == false()
+    return list(ledger.connection.scalars(select(table.c.parent).where(*chosen).distinct()))
 
 
 def last_keyword(ledger: Ledger) -> int:
