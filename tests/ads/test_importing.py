@@ -157,7 +157,7 @@ def test_an_export_holds_everything(store):
         assert outcomes(collection.ads.import_(collection.ads.export())) == {"unchanged": 1}
 
 
-@pytest.mark.parametrize("harm", ["delete", "cut"])
+@pytest.mark.parametrize("harm", ["delete", "cut", "zero"])
 def test_derived_files_are_made_again_and_old_ones_removed(tmp_path, harm):
     with phil.open(tmp_path / "phil.db") as collection:
         for bid in (1, 2, 3):
@@ -165,7 +165,10 @@ def test_derived_files_are_made_again_and_old_ones_removed(tmp_path, harm):
     files = list(tmp_path.glob("phil.db.index/*/ads/*"))
     assert len(files) == 2
     for path in files:
-        path.unlink() if harm == "delete" else path.write_bytes(path.read_bytes()[:-100])
+        data = path.read_bytes()
+        path.unlink()
+        if harm != "delete":
+            path.write_bytes(data[:-100] if harm == "cut" else data[:4096].ljust(len(data), b"\0"))
     with phil.open(tmp_path / "phil.db") as collection:
         assert (shown(collection, "hats 3"), shown(collection, "shoes")) == (["a"], ["b"])
 

@@ -38,7 +38,7 @@ def test_neighbours_are_the_nearest_by_compare(sample):
     assert [(each.distance, each.id) for each in found] == distances[:5]
     assert {subject_of(each.id) for each in sample.similar({"text": "espresso"})} == {"coffee"}
     assert sample.similar({"text": "zzqx"}) == []
-    with pytest.raises(phil.InputError, match="no document has the id 'nil'"):
+    with pytest.raises(phil.InputError, match="no document or ad has the id 'nil'"):
         sample.similar("nil")
 
 

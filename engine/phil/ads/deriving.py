@@ -37,8 +37,10 @@ def arrays_of(
         return [*flattened(inventory), *extras_of(inventory.ads)]
 
     def filed(name: str, build: Callable[[], Arrays]) -> Iterator[NDArray[Any]]:
-        has_ads = bool(market.revision)
-        return iter((folder.load(name) or folder.save(name, build())) if has_ads else build())
+        if not market.revision:  # there have never been any ads
+            return iter(build())
+        # These files hold bids, so damage that went unnoticed could cost someone money.
+        return iter(folder.load(name, verify=True) or folder.save(name, build()))
 
     rest = filed(f"{market.wording}.words", words)
     standing = filed(f"{market.revision}.standing", lambda: flattened(build_standing(tree())))

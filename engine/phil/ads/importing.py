@@ -79,8 +79,8 @@ class Import:
                     f"at {_where(teller)}; make them agree, or give each a name of its own"
                 )
             setattr(row, name, value)
-        if isinstance(row, AdRow):
-            row.default_bid = self._request.default_bid or row.default_bid
+        if isinstance(row, AdRow) and self._request.default_bid is not None:
+            row.default_bid = self._request.default_bid
         _check(row)
 
     def _row_of(self, entry: Entry) -> Row:
