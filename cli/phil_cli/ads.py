@@ -112,7 +112,7 @@ def report(
     with opened(db, collection) as store:
         rows = store.ads.report(by.value, since=since, until=until, advertiser=advertiser)
     if as_csv:
-        write_csv(rows)
+        write_csv([row | {"spend": cell_of("spend_micros", row["spend_micros"])} for row in rows])
     else:
         show_table(rows, as_json, empty="There is nothing to report.")
 

@@ -27,12 +27,18 @@ def import_ads(
         ),
     ],
     sync: Annotated[bool, Option("--sync", help="Retire what the files no longer have.")] = False,
+    whole_account: Annotated[
+        bool, Option("--whole-account", help="Also retire the advertisers' ads from other files.")
+    ] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Only show what would change.")] = False,
     default_bid: Annotated[
         str | None, Option(metavar="AMOUNT", help="For ads that have no bid, as in a feed.")
     ] = None,
+    daily_budget: Annotated[
+        str | None, Option(metavar="AMOUNT", help="For campaigns whose budget is not in the files.")
+    ] = None,
     advertiser: Annotated[
-        str | None, Option(metavar="NAME", help="Whose ads they are, if a file does not say.")
+        str | None, Option(metavar="NAME", help="Whose ads they are. No other's are changed.")
     ] = None,
     time_zone: Annotated[
         str | None,
@@ -49,7 +55,8 @@ def import_ads(
     """Add or update campaigns, keywords and ads, all or none."""
     with opened(db, collection) as store:
         counts = store.ads.import_(
-            files, sync=sync, dry_run=dry_run, default_bid=default_bid, advertiser=advertiser,
+            files, sync=sync, whole_account=whole_account, dry_run=dry_run,
+            default_bid=default_bid, daily_budget=daily_budget, advertiser=advertiser,
             time_zone=time_zone, encoding=encoding, language=language, learn=learn, seed=seed,
         )  # fmt: skip
     if as_json:

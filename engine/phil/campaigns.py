@@ -64,6 +64,7 @@ class Ad(Entry, kw_only=True):
     url: str | UnsetType | None = UNSET
     fields: dict[str, Any] | UnsetType = UNSET  # given back; their words are matched too
     bid: int | UnsetType | None = UNSET
+    default_bid: int | UnsetType | None = UNSET
     in_stock: bool | UnsetType = UNSET
     start_date: str | UnsetType | None = UNSET
     end_date: str | UnsetType | None = UNSET

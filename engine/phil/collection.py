@@ -351,7 +351,7 @@ class Collection:
         return evaluation.measure(rankings, judgements)
 
     def _with_ads(self, answer: Answer) -> Answer:
-        answer.ads = self.ads.match(answer.query)
+        answer.ads = self.ads.match((answer.corrected and answer.suggestion) or answer.query)
         return answer
 
     def _count_ads(self) -> int:

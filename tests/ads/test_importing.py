@@ -39,17 +39,77 @@ def test_importing_again_updates_in_place(store):
 
 
 def test_sync_retires_only_what_the_file_had(collection, tmp_path):
-    collection.ads.import_(saved(tmp_path / "mine.jsonl", ad("a"), ad("b"), ad("c")))
+    collection.ads.import_(saved(tmp_path / "mine.jsonl", *map(ad, "abcde")))
     collection.ads.import_(saved(tmp_path / "theirs.jsonl", ad("x", advertiser="a")))
     collection.ads.import_(saved(tmp_path / "patch.jsonl", ad("c", bid=5)))
-    counts = collection.ads.import_(saved(tmp_path / "mine (1).jsonl", ad("b")), sync=True)
-    assert outcomes(counts) == {"unchanged": 1, "retired": 2}
-    assert outcomes(counts["campaigns"]) == {"unchanged": 1, "retired": 1}
-    assert sorted(shown(collection, "shoes")) == ["b", "x"]
+    counts = collection.ads.import_(saved(tmp_path / "mine (1).jsonl", *map(ad, "bde")), sync=True)
+    assert outcomes(counts) == {"unchanged": 3, "retired": 2}
+    assert outcomes(counts["campaigns"]) == {"unchanged": 3, "retired": 1}
+    assert sorted(shown(collection, "shoes")) == ["b", "d", "e", "x"]
     collection.ads.import_(saved(tmp_path / "mine (1).jsonl", ad("c")), sync=True)
     assert sorted(shown(collection, "shoes")) == ["c", "x"]
     with pytest.raises(phil.InputError, match="no ads"):
         collection.ads.import_(saved(tmp_path / "mine (1).jsonl"), sync=True)
+
+
+def test_one_advertisers_sync_retires_no_other(collection, tmp_path):
+    everyone = [ad(f"{name}{n}", advertiser=name) for name in "abc" for n in (1, 2)]
+    collection.ads.import_(saved(tmp_path / "all.jsonl", *everyone))
+    collection.ads.import_(saved(tmp_path / "a.jsonl", *everyone[:1]), sync=True)
+    collection.ads.import_(saved(tmp_path / "all.jsonl", everyone[2]), advertiser="b", sync=True)
+    assert list(statuses(collection)) == ["a1", "b1", "c1", "c2"]
+    with pytest.raises(phil.InputError, match="it is for 'c', not for 'b'"):
+        collection.ads.import_(everyone[4:], advertiser="b")
+    with pytest.raises(phil.InputError, match="'c' has an ad with the id"):
+        taken = saved(tmp_path / "all.jsonl", ad("c1", advertiser="b"))
+        collection.ads.import_(taken, advertiser="b")
+    collection.ads.import_([ad("new", advertiser="c", campaign="renamed")], whole_account=True)
+    assert list(statuses(collection)) == ["a1", "b1", "new"]
+
+
+def feed(path, site, *titles):
+    rows = (f"{n}\t{title}\thttps://www.{site}/{n}\n" for n, title in enumerate(titles))
+    path.write_text("id\ttitle\tlink\n" + "".join(rows))
+    return path
+
+
+def test_feeds_that_name_no_advertiser_are_told_apart_by_their_sites(collection, tmp_path):
+    def owners():
+        return [(each["advertiser"], each["title"]) for each in collection.ads.list()]
+
+    path = tmp_path / "feed.tsv"
+    collection.ads.import_(feed(path, "hats.example", "Hat"), advertiser="Hatter", daily_budget=5)
+    collection.ads.import_(feed(path, "socks.example", "Sock", "Slipper"), sync=True)
+    collection.ads.import_(feed(path, "hats.example", "Cap"), sync=True)
+    assert owners() == [("Hatter", "Cap"), ("socks.example", "Sock"), ("socks.example", "Slipper")]
+    assert [each["budget_left_micros"] for each in collection.ads.list()] == [5e6, None, None]
+    path.write_text("id\tavailability\n1\tout of stock\n")
+    collection.ads.import_(path)
+    assert statuses(collection)["1"] == "out of stock"
+    path.write_text("id\tavailability\n0\tout of stock\n")
+    with pytest.raises(phil.InputError, match="could be for any of 'Hatter', 'socks"):
+        collection.ads.import_(path)
+    both = [feed(tmp_path / f"{title}.tsv", "mall.example", title) for title in ("Pen", "Ink")]
+    with pytest.raises(phil.InputError, match="another title"):
+        collection.ads.import_(both)
+
+
+def test_names_that_differ_only_in_case_or_dashes_are_one(collection):
+    collection.ads.import_([ad("a", advertiser="Acme", campaign="Search - Shoes")])
+    collection.ads.import_([ad("b", advertiser="acme", campaign="search – shoes", daily_budget=0)])
+    collection.ads.import_({"id": key, "title": "Shoes", "bid": 1} for key in "xX")
+    assert list(statuses(collection).values()) == ["budget spent"] * 2 + ["active"] * 2
+    assert shown(collection, "shoes") == ["x", "X"]
+
+
+def test_a_sync_clears_a_bid_that_is_gone_but_no_budget(collection):
+    keyword = {"text": "[hats]", "bid": 3}
+    collection.ads.import_([ad("a", ad_group_bid=0.5, ad_group_keywords=[keyword], daily_budget=9)])
+    later = [ad("a", bid=None, ad_group_keywords=["[hats]"])]
+    for sync, bid in ((False, 3_000_000), (True, 500_000)):
+        collection.ads.import_(later, sync=sync)
+        assert collection.ads.why("hats", "a")["bid_micros"] == bid
+    assert collection.ads.list()[0]["budget_left_micros"] == 9_000_000
 
 
 def test_a_group_that_loses_its_keywords_does_not_match_on_text(collection, tmp_path):
@@ -80,8 +140,8 @@ def test_a_dry_run_shows_the_changes_and_makes_none(collection, tmp_path):
     ("bad", "message"),
     [
         (ad("b", bid="lots"), "line 2.*not an amount"),
-        (ad("a", "Hats"), "line 2.*another title at line 1"),
-        (ad("b", advertiser="a", daily_budget=9), "line 2.*another daily budget at line 1"),
+        (ad("a", "Hats"), "line 2.*another title at .*line 1"),
+        (ad("b", advertiser="a", daily_budget=9), "line 2.*another daily budget at .*line 1"),
         (ad("b", start_date="2027-02-02", end_date="2027-01-01"), "line 2.*before it starts"),
     ],
 )
@@ -118,7 +178,7 @@ def test_nothing_serves_under_a_paused_parent(collection, parent):
     ads = [ad("a", advertiser="x", campaign="x", ad_group="x", keywords=["shoes"]), ad("b")]
     collection.ads.import_(ads)
     collection.ads.pause(**{parent: "x"})
-    collection.ads.import_(ads)
+    collection.ads.import_([ads[0] | {f"{parent}_status": "active"}])
     assert statuses(collection) == {"a": "parent paused", "b": "active"}
     assert collection.ads.match("shoes", auction=False).ids == shown(collection, "shoes") == ["b"]
     assert "'x' is paused" in collection.ads.why("shoes", "a")["detail"]
@@ -147,6 +207,7 @@ def test_an_export_holds_everything(store):
     whole = ad(
         "a", text="Light", url="https://example.com/a", status="paused", in_stock=False,
         keywords=["[hats]", keyword], negative_keywords=["free"], end_date="2030-01-01", size=9,
+        default_bid=0.3,
         ad_group="g", ad_group_bid=0.2, ad_group_keywords=["caps"], ad_group_status="active",
         campaign_negative_keywords=['"for kids"'], daily_budget=20, time_zone="Europe/Paris",
         campaign_status="paused", advertiser_status="active", advertiser_negative_keywords=["[x]"],

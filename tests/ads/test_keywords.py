@@ -40,6 +40,7 @@ POSITIVE = [
         ["buy red tennis shoe on sale", "tennis shoes", "shoes for tennis"],
         ["tennis rackets and training shoes", "can you wear running shoes for tennis", "tennis"],
     ),
+    ('"dress shirt"', ["blue dress shirts"], ["shirt dress"]),
     ('"vitamin d"', ["best vitamin d tablets"], ["vitamin c tablets"]),
     ('"plan a"', ["plan a trip"], ["plan b trip"]),
     ('"跑步鞋"', ["男士跑步鞋推荐"], ["跑步机", "鞋跑步"]),
@@ -134,7 +135,7 @@ def test_a_word_of_the_documents_is_no_misspelling(collection):
 def plainly_matches(keyword, match, negative, query):
     if match == "broad":
         return set(keyword) <= set(query)
-    if keyword == query or (not negative and sorted(keyword) == sorted(query)):
+    if keyword == query or (match == "exact" and not negative and sorted(keyword) == sorted(query)):
         return True
     return match == "phrase" and f" {' '.join(keyword)} " in f" {' '.join(query)} "
 

@@ -34,6 +34,44 @@ def test_a_query_reaches_an_ad_by_concept(collection, keywords):
     assert collection.ads.why("sneakers", "exact")["reason"] == "match type"
 
 
+def test_a_word_reaches_its_subject_through_texts_made_of_stock_sentences(collection):
+    rng, words = Random(0), [each.split() for each in SUBJECTS.values()]
+    stock = [
+        [f"The {' and '.join(rng.sample(each, 3))} are here." for _ in range(6)] for each in words
+    ]
+
+    def document(n):
+        sentences = [*rng.sample(stock[n % 5], 3), rng.choice(["Free delivery.", "Made to last."])]
+        return {
+            "id": n,
+            "title": " ".join(rng.sample(words[n % 5], 2)),
+            "text": " ".join(sentences),
+        }
+
+    collection.index(map(document, range(600)))
+    collection.ads.import_([ad("shoes"), ad("coffee", "Coffee beans"), ad("pets", "Dog biscuits")])
+    found = [shown(collection, query) for query in ("sneakers", "espresso", "puppy", "delivery")]
+    assert found == [["shoes"], ["coffee"], ["pets"], []]
+
+
+def test_shopping_words_neither_sink_a_match_nor_make_one(collection):
+    story = " ".join(f"word{'x' * n}" for n in range(150))
+    kettle = ad("kettle", "Steel kettle", text="The best price today.", condition="used")
+    collection.ads.import_(
+        [kettle, ad("rack", "Wine rack", text=f"{story}. See our return policy.")]
+    )
+    for query in ("best kettle", "buy cheap kettles online", "kettle"):
+        assert shown(collection, query) == ["kettle"]
+    for query in ("best", "today", "best price", "used", "return policy"):
+        assert shown(collection, query) == []
+
+
+def test_a_corrected_search_shows_the_ads_of_its_correction(collection):
+    collection.index([{"id": "1", "text": "A steel kettle"}])
+    collection.ads.import_([ad("a", "Kettle")])
+    assert collection.search("ketle", ads=True).ads.ids == ["a"]
+
+
 def test_a_store_of_only_ads_learns_from_them(collection):
     texts = [each for each in shop_texts() if each["id"] != "0"]
     collection.ads.import_([ad(each["id"], each["text"]) for each in texts] + [ad("0")])
@@ -119,7 +157,7 @@ def test_why_agrees_with_the_match(collection):
         ("paused", "status", "paused"),
         ("gone", "status", "out of stock"),
         ("barred", "negative", '"running" of the campaign'),
-        ("narrow", "match type", "keywords"),
+        ("narrow", "match type", "[shoes]"),
         ("far", "floor", "under the floor"),
         ("broke", "budget", "UTC"),
     ]:

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from adverts import ad
 from running import values
@@ -54,6 +55,15 @@ def test_three_advertisers_files_meet_in_one_auction(phil, tmp_path):
     assert winners() == ["Boots/Hiking/Hiking Boots"]
 
 
+def test_a_zip_of_one_file_is_read_as_that_file(phil, tmp_path):
+    for name, members in (("one.zip", "a"), ("two.zip", "ab")):
+        with ZipFile(tmp_path / name, "w", ZIP_DEFLATED) as archive:
+            for member in members:
+                archive.writestr(f"{member}.csv", BULK)
+    assert "Ads: 1 added" in phil("ads", "import", "one.zip").stdout
+    assert "unzip it" in phil("ads", "import", "two.zip", status=1).stderr
+
+
 def test_ads_from_start_to_end(phil):
     assert "there is no store" in phil("ads", "match", "shoes", status=1).stderr
     imported = phil("ads", "import", "-", "--json", stdin=lines(ad("a", bid=2), ad("b", bid=0.5)))
@@ -88,6 +98,6 @@ def test_text_stays_text_in_a_terminal_and_a_spreadsheet(phil):
     assert shown.count("[bold]") == 2
     report = phil("ads", "report", "--by", "term", "--csv").stdout
     assert list(csv.reader(io.StringIO(report.removeprefix("\ufeff")))) == [
-        ["advertiser", "campaign", "term", "impressions", "clicks", "spend_micros"],
-        ["'@SUM(1)", "'-1;'+2", "'=hyperlink(\"x\") shoes, né ;'=1", "1", "0", "0"],
+        ["advertiser", "campaign", "term", "impressions", "clicks", "spend_micros", "spend"],
+        ["'@SUM(1)", "'-1;'+2", "'=hyperlink(\"x\") shoes, né ;'=1", "1", "0", "0", "0.00"],
     ]

@@ -165,3 +165,17 @@ def test_files_without_ads(ads):
     assert ads("", "id,title\n") == []
     with pytest.raises(InputError, match='no "id" column'):
         ads("name,price\nboots,5\n")
+
+
+@pytest.mark.parametrize(
+    "more",
+    [{"active": "no"}, {"Expires": "2020-01-01"}, {"daily limit": 5}, {"keywords": ["#NAME?"]}],
+)
+def test_what_was_meant_to_limit_an_ad_is_not_passed_over(more):
+    with pytest.raises(InputError, match=r"not known|formula"):
+        list(entries_of([{"id": "a", "title": "Boots", **more}]))
+
+
+def test_description_and_link_stand_for_text_and_url():
+    (ad,) = entries_of([{"id": "a", "title": "Boots", "description": "Dry", "link": "/boots"}])
+    assert (ad.text, ad.url, ad.fields) == ("Dry", "/boots", {})

@@ -132,3 +132,12 @@ def test_bad_rows(ads, row, cause):
 def test_stray_rows_make_no_campaign(ads):
     total, campaign = ads("Campaign,Budget\nCaf\u00e9,5\nCafe\u0301,5\nTotal,10\n")
     assert (total, campaign.name) == (Skipped("total"), "Caf\u00e9")
+
+
+@pytest.mark.parametrize("column", ["Audience name", "Age demographic", "App ID"])
+def test_a_row_of_targeting_is_not_read_as_its_group(tmp_path, column):
+    path = tmp_path / "export.csv"
+    path.write_text(f"Campaign,Ad Group,{column},Max CPC,Status\nShoes,Running,Some,9.00,Paused\n")
+    *_, group, skipped = sorted(read_ads(path), key=lambda each: isinstance(each, Skipped))
+    assert (group.name, group.bid, group.status) == ("Running", UNSET, UNSET)
+    assert isinstance(skipped, Skipped)

@@ -30,27 +30,37 @@ class Balances:
         self._zones = [names.at(zone).decode() for zone in range(len(names.starts) - 1)]
         self._exposure, self._clicks, self._rate = np.zeros(size), np.zeros(size), 0.0
         self._spend: dict[tuple[str, int], int] = {}
-        self.days: list[str] = []  # today, in each zone
+        self._spent = np.zeros(size, np.int64)  # today, by purse
+        self._days: list[str] = []  # today, in each zone
         self.running = standing.active  # each ad is active and within its dates
         self.funded = np.ones(size, np.bool_)  # each campaign has some of its budget left
 
     def catch_up(self, ledger: Ledger, turn: int, now: float) -> None:
         today = [day_in(zone, now) for zone in self._zones]
         days, standing = [day.isoformat() for day in today], self._standing
-        if days != self.days:
+        if days != self._days:
             zones = standing.zones[standing.lineage[:, CAMPAIGN]]
             day = np.array([each.toordinal() for each in today])[zones]
             self.running = (
                 standing.active & (standing.first_days <= day) & (day <= standing.last_days)
             )
         charged = turn != self.turn and self._read(ledger, day_in("UTC", now - _TWO_DAYS))
-        if charged or days != self.days:
+        if charged or days != self._days:
             spent = np.zeros(len(standing.purses), np.int64)
             for (day_spent, campaign), micros in self._spend.items():
                 if day_spent == days[standing.zones[campaign]]:
                     spent[standing.purses[campaign]] += micros
+            self._spent = spent
             self.funded = (standing.budgets < 0) | (spent[standing.purses] < standing.budgets)
-        self.turn, self.days = turn, days
+        self.turn, self._days = turn, days
+
+    def today(self, campaign: int) -> str:
+        return self._days[self._standing.zones.item(campaign)]
+
+    def left(self, campaign: int) -> int | None:
+        """Return what is left of a campaign's budget today, if it has one."""
+        budget, purse = self._standing.budgets.item(campaign), self._standing.purses[campaign]
+        return None if budget < 0 else max(budget - self._spent.item(purse), 0)
 
     def responses(self, ads: Ints) -> Floats | float:
         """Return how many times as often as expected some ads are clicked.

@@ -48,7 +48,11 @@ class Changes:
 
     def without_bids(self) -> list[str]:
         """Return the ids of the new ads that have no bid, nor a keyword with one."""
-        new = (row for old, row in self.pairs if isinstance(row, AdRow) and _outcome(old, row) == "added")
+        new = (
+            row
+            for old, row in self.pairs
+            if isinstance(row, AdRow) and _outcome(old, row) == "added"
+        )
         return [
             ad.name
             for ad in new

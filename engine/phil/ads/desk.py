@@ -39,8 +39,10 @@ class Ads:
         ads: Source | Iterable[Source] | Iterable[Mapping[str, Any]],
         *,
         sync: bool = False,
+        whole_account: bool = False,
         dry_run: bool = False,
         default_bid: Amount | None = None,
+        daily_budget: Amount | None = None,
         advertiser: str | None = None,
         time_zone: str | None = None,
         encoding: str | None = None,
@@ -50,9 +52,12 @@ class Ads:
     ) -> Record:
         """Add or update ads from files or flat records, all or none, and return what changed."""
         from phil.ads import intake
+        from phil.ads.importing import Request
 
         check_whole("the seed", seed)
-        request, skipped = intake.read(ads, encoding, advertiser, sync, default_bid, time_zone)
+        defaults = intake.defaults_of(default_bid, daily_budget, time_zone)
+        entries, skipped = intake.read(ads, encoding, advertiser)
+        request = Request(entries, advertiser, sync or whole_account, whole_account, *defaults)
         changes = intake.take_in(self._keeper, self._office, request, language, dry_run)
         if learn and not dry_run:
             intake.learn_if_due(self._keeper, self._office, seed)
@@ -126,8 +131,9 @@ class Ads:
         from phil.ads.listing import summary_of
 
         with self._keeper.reading() as ledger:
-            tree = Tree(ledger)
-        return [summary_of(tree, ad) for ad in tree.ads_under((advertiser, campaign, ad_group))]
+            tree, (_, balances) = Tree(ledger), self._office.at(ledger)
+        ads = tree.ads_under((advertiser, campaign, ad_group))
+        return [summary_of((ad, *tree.lineage(ad)), balances) for ad in ads]
 
     def export(self) -> Iterator[Record]:
         """Yield every ad in the flat format, with all that its parents say of it."""
@@ -139,7 +145,7 @@ class Ads:
 
     def pause(self, ids: str | Iterable[str] = (), **parent: str | None) -> int:
         """Pause ads, or else the `advertiser`, `campaign` or `ad_group` named. Say how many."""
-        return self._set_status("paused", ids, **parent)
+        return self._set_status("held", ids, **parent)
 
     def resume(self, ids: str | Iterable[str] = (), **parent: str | None) -> int:
         return self._set_status("active", ids, **parent)

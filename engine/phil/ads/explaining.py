@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from phil.ads.auction import UNIT_QUALITY
 from phil.ads.balances import Balances
 from phil.ads.candidates import Candidates, Matcher
@@ -12,12 +14,14 @@ from phil.campaigns import amount_of
 
 Verdict = tuple[str, str]  # a reason, and a sentence
 
+_LISTED = 8
+
 
 def explain(matcher: Matcher, balances: Balances, line: Line, k: int) -> dict[str, Any]:
     stock, (ad, _, campaign, _) = matcher.stock, line
     facts = dict.fromkeys(("keyword", "relevance", "quality", "bid_micros", "slot", "price_micros"))
-    verdict = _by_status(line, balances.days[stock.standing.zones[campaign.number]])
-    if not (verdict := verdict or _by_negative(matcher, line)):
+    stopped = standstill(line, balances.today(campaign.number))
+    if not (verdict := ("status", stopped[1]) if stopped else _by_negative(matcher, line)):
         found = matcher.of_ad(stock.position_of(ad.number))
         if len(found.positions):
             facts |= _facts_of(matcher, balances, found)
@@ -28,18 +32,19 @@ def explain(matcher: Matcher, balances: Balances, line: Line, k: int) -> dict[st
     return {"ad": ad.name, "shown": shown, "reason": verdict[0], "detail": verdict[1], **facts}
 
 
-def _by_status(line: Line, today: str) -> Verdict | None:
-    ad, zone = line[0], zone_of(line[2])
+def standstill(line: Line, today: str) -> tuple[str, str] | None:
+    """Say in a word and in a sentence what keeps an ad from serving for any query today."""
+    ad, now = line[0], f"it is {today} in {zone_of(line[2])}"
     for row in line:
         subject = "The ad" if row is ad else f"Its {NOUNS[type(row)]} {row.name!r}"
         start, end = getattr(row, "start_date", None), getattr(row, "end_date", None)
-        if row.status != "active":
-            return "status", f"{subject} is {row.status}."
+        if (status := row.status.replace("held", "paused")) != "active":
+            return "parent " * (row is not ad) + status, f"{subject} is {status}."
         if start and today < start:
-            return "status", f"{subject} has the start date {start}; it is {today} in {zone}."
+            return "not started", f"{subject} has the start date {start}; {now}."
         if end and end < today:
-            return "status", f"{subject} ended with the date {end}; it is {today} in {zone}."
-    return None if ad.in_stock else ("status", "The product is out of stock.")
+            return "ended", f"{subject} ended with the date {end}; {now}."
+    return None if ad.in_stock else ("out of stock", "The product is out of stock.")
 
 
 def _by_negative(matcher: Matcher, line: Line) -> Verdict | None:
@@ -67,7 +72,17 @@ def _by_match(
 ) -> Verdict | None:
     stock, campaign = matcher.stock, line[2]
     if facts["relevance"] is None:
-        return "match type", "None of its active keywords matches the query by its match type."
+        table = stock.inventory.keywords
+        own = np.flatnonzero(
+            np.isin(table.parents, (line[0].number, line[1].number)) & ~table.negative
+        )
+        listed = ", ".join(map(table.written, own[:_LISTED].tolist())) + ", …" * (
+            len(own) > _LISTED
+        )
+        return (
+            "match type",
+            f"None of its active keywords matches the query: {listed or 'it has none'}.",
+        )
     if facts["relevance"] < stock.floor:
         return (
             "floor",

@@ -6,18 +6,22 @@ import numpy as np
 
 from phil.arrays import Floats, Ints, Keys, Rows, no_rows
 from phil.index.model import Model
+from phil.index.snapshot import Snapshot
 from phil.kernels import guarded
+from phil.network.embedding import WIDTH
 from phil.search.pool import Reading
-from phil.text.analyzer import Analyzer
+from phil.sparse import product, strongest, unit_rows
 
 # A network counts if its usual text had so many terminals, or if concepts cause such a share of
 # them. One learned from 53,000 ad titles had 3.1 and 0.49: it added nothing to nDCG, doubled the
 # time, and tied "gift" to unrelated ads. Those of two sets of products had at least 13 and 0.67.
 _LEAST_SCALE, _LEAST_EXPLAINED = 3.5, 0.6
-# Implication by cosine. Under a network of 10,000 products, six of nine pairs such as "espresso"
-# and "Coffee maker" had over 0.4, and unrelated pairs up to about 0.2. It never equals a match.
+# Implication by mean cosine; it never equals a match. Under a network of 10,000 products, 10 of 15
+# pairs such as "espresso" and "Coffee maker" then pass the floor, and 1% of random pairs.
 FAINT = 0.2
 _COSINES, _IMPLICATIONS = np.array([FAINT, 0.4, 1.0]), np.array([0.0, 0.86, 0.95])
+_TEXTS, _PRIOR_TEXTS = 16, 3
+_NO_BELIEFS = no_rows(1)
 _TOPICALITY = 0.6  # in the logarithm of a term's weight, as in a search of documents
 
 
@@ -30,27 +34,31 @@ def is_telling(model: Model) -> bool:
 
 
 class Implier:
-    def __init__(self, analyzer: Analyzer, model: Model) -> None:
-        self._analyzer, self._model = analyzer, model
+    def __init__(self, texts: Snapshot, model: Model) -> None:
+        self._texts, self._model = texts, model
 
-    def read(self, keys: Keys) -> Reading:
-        """Return a query's concept vector. It has no beliefs, since relevance needs none."""
-        model = self._model
-        concepts = model.vectors(model.terminals_of(keys), np.array([0, 0, len(keys)]))
-        return Reading(concepts, model.dense(concepts), no_rows(1))
+    def contexts(self, keys: Keys) -> Floats:
+        """Return a column for each term: the mean concept vector of texts that use it.
 
-    def emphasis(self, keys: Keys) -> Floats:
-        """Return factors for the terms' weights, which are least for words such as "best"."""
-        return np.asarray(np.exp(_TOPICALITY * self._topicality[self._model.terminals_of(keys)]))
-
-    def implied(self, keys: Keys, vectors: Rows) -> Floats:
-        """Return a row for each term, with how strongly each unit vector implies it."""
-        model = self._model
-        cosines = _cosines(
+        It is short for a word such as "best", whose texts point all ways. The term's own links
+        count as a few more texts, so one chance mention implies little.
+        """
+        model, queries = self._model, np.zeros(2 * len(keys), np.uint64)
+        queries[::2] = keys  # each is followed by its key as an id, which is none
+        starts = np.arange(0, len(queries) + 1, 2)
+        found = self._texts.best_by_count(queries, starts, _TEXTS)
+        return _contexts(
             *model.loadings, self._topicality, model.network.concepts,
-            model.terminals_of(keys), *vectors,
+            model.terminals_of(keys), found, *self._texts.concepts(found),
         )  # fmt: skip
-        return np.asarray(np.interp(cosines, _COSINES, _IMPLICATIONS))
+
+    def support(self, contexts: Floats, keys: Keys) -> Floats:
+        """Return how strongly any of a query's terms implies each of some others."""
+        terminals = self._model.terminals_of(keys)
+        known, support = terminals < len(self._model.keys), np.zeros(len(keys))
+        vectors = unit_rows(self._model.loadings.take(terminals[known]))
+        support[known] = implied(contexts, vectors).max(axis=0, initial=0)
+        return support
 
     @cached_property
     def _topicality(self) -> Floats:
@@ -61,32 +69,49 @@ class Implier:
         model, size = self._model, len(self._model.keys)
         compounds = model.lexicon.compounds
         parts = [spelling.split() for spelling in model.words.take(compounds)]
-        words = model.terminals_of(self._analyzer.keys([word for each in parts for word in each]))
+        words = model.terminals_of(
+            self._texts.analyzer.keys([word for each in parts for word in each])
+        )
         owners = np.append(np.arange(size), words)
         sources = np.append(np.arange(size), compounds.repeat([len(each) for each in parts]))
         universal = np.bincount(owners, model.network.universal[sources])[:size]
         return np.append(1 - universal / np.bincount(owners, model.rates[sources])[:size], 1)
 
 
+def implied(contexts: Floats, vectors: Rows) -> Floats:
+    """Return a row for each term, with how strongly each unit vector implies it."""
+    return np.asarray(np.interp(product(vectors, contexts).T, _COSINES, _IMPLICATIONS))
+
+
+def emphasis(contexts: Floats) -> Floats:
+    """Return factors for the terms' weights, which are least for words such as "best"."""
+    return np.asarray(np.exp(_TOPICALITY * np.sqrt(np.einsum("ct,ct->t", contexts, contexts))))
+
+
+def reading_of(contexts: Floats, shares: Floats) -> Reading:
+    """Return a query's concept vector. It has no beliefs, since relevance needs none."""
+    dense = contexts @ shares.astype(np.float32)
+    dense /= np.sqrt(dense @ dense) or 1
+    every = Rows(np.array([0, len(dense)]), np.arange(len(dense), dtype=np.uint32), dense)
+    return Reading(strongest(every, WIDTH), dense, _NO_BELIEFS)
+
+
 @guarded
-def _cosines(
+def _contexts(
     link_starts: Ints, pointed: Ints, loadings: Floats, topicality: Floats, width: int,
-    terminals: Ints, starts: Ints, concepts: Ints, values: Floats,
+    terminals: Ints, texts: Ints, starts: Ints, concepts: Ints, values: Floats,
 ) -> Floats:  # fmt: skip
-    """Return the terminals' cosines to the rows, times topicality, so nothing implies "best"."""
-    cosines, dense = np.zeros((len(terminals), len(starts) - 1)), np.zeros(width, np.float32)
+    contexts = np.zeros((width, len(terminals)), np.float32)
     for term, terminal in enumerate(terminals):
-        if terminal >= len(link_starts) - 1:
-            continue
-        links, squares = range(link_starts[terminal], link_starts[terminal + 1]), 1e-30
-        for link in links:
-            dense[pointed[link]] = loadings[link]
-            squares += loadings[link] ** 2
-        for row in range(len(starts) - 1 if len(links) else 0):
-            product = 0.0
-            for entry in range(starts[row], starts[row + 1]):
-                product += values[entry] * dense[concepts[entry]]
-            cosines[term, row] = product * topicality[terminal] / np.sqrt(squares)
-        for link in links:
-            dense[pointed[link]] = 0
-    return cosines
+        first, stop = term * _TEXTS, (term + 1) * _TEXTS
+        share = 1 / (np.count_nonzero(texts[first:stop] >= 0) + _PRIOR_TEXTS)
+        for entry in range(starts[first], starts[stop]):
+            contexts[concepts[entry], term] += share * values[entry]
+        if terminal < len(link_starts) - 1:
+            links, squares = range(link_starts[terminal], link_starts[terminal + 1]), 1e-30
+            for link in links:
+                squares += loadings[link] ** 2
+            weight = share * _PRIOR_TEXTS * topicality[terminal] / np.sqrt(squares)
+            for link in links:
+                contexts[pointed[link], term] += weight * loadings[link]
+    return contexts

@@ -1,17 +1,16 @@
 """Works out what the entries of an import do to the stored ads."""
 
-import os
-import secrets
-from collections.abc import Iterable, Iterator
 from copy import copy
 from functools import cache
 from typing import Any, NamedTuple
 
-from msgspec import UNSET, json
-from xxhash import xxh3_64_intdigest as key_of
+from msgspec import UNSET
 
-from phil.ads.changes import Changes, Pair
-from phil.ads.tree import NOUNS, Tree
+from phil.ads.changes import Changes
+from phil.ads.merging import blamed, merge_keywords, values_of, where
+from phil.ads.owners import name_owners
+from phil.ads.syncing import Scope, source_key
+from phil.ads.tree import NOUNS, Tree, folded
 from phil.campaigns import DEFAULT_NAME, Ad, AdGroup, Advertiser, Campaign, Entry, Keyword, Place
 from phil.errors import InputError
 from phil.store.ledger import Ledger
@@ -22,40 +21,58 @@ _KINDS = dict(zip((Advertiser, Campaign, AdGroup, Ad), LEVELS, strict=True))
 
 class Request(NamedTuple):
     entries: list[Entry]
+    advertiser: str | None
     sync: bool
+    whole_account: bool
     default_bid: int | None
+    daily_budget: int | None
     time_zone: str | None
 
 
 class Import:
     def __init__(self, ledger: Ledger | None, request: Request) -> None:
-        self._ledger, self._request, self._tree = ledger, request, Tree(ledger)
-        self._foreign = {row.foreign_id: row for row in self._tree.rows.values() if row.foreign_id}
+        self._ledger, self._request, self._tree = ledger, request, (tree := Tree(ledger))
+        self._foreign = {
+            (tree.owner(r), r.foreign_id): r for r in tree.rows.values() if r.foreign_id
+        }
         self._places: dict[Place, Row] = {}
         self._said: dict[int, dict[str, tuple[Any, Entry]]] = {}  # of each row, and where
         self._whole: set[int] = set()  # ads whose keywords are all given
-        self._source = cache(_source_key)
+        self._source = cache(source_key)
 
     def changes(self) -> Changes:
-        keywords: list[tuple[int, Keyword]] = []
+        request, tree = self._request, self._tree
+        if not request.advertiser:
+            name_owners(tree, request.entries)
+        keywords = self._apply_all()
+        stored, last = self._stored_keywords(keywords)
+        pairs = merge_keywords(tree, stored, keywords, last, self._renew)
+        files = {self._source(entry.source) for entry in request.entries}
+        flat = {self._source(e.source) for e in request.entries if type(e) is Ad and e.is_whole}
+        shared = set() if request.advertiser else flat
+        scope = request.sync and Scope(tree, pairs.values(), files, shared, request.whole_account)
+        for row in stored:
+            if row.number not in pairs and (row.parent in self._whole or (scope and row in scope)):
+                pairs[row.number], row.status = (copy(row), row), "removed"
+        if scope:
+            scope.retire()
+        return Changes(tree, list(pairs.values()))
+
+    def _apply_all(self) -> list[tuple[int, Keyword]]:
+        """Change the tree, and return the keywords with their parents' numbers."""
+        keywords, owner = [], self._request.advertiser
         for entry in self._request.entries:
             try:
+                if owner and folded(entry.parent.advertiser) != folded(owner):
+                    raise InputError(f"it is for {entry.parent.advertiser!r}, not for {owner!r}")
                 if isinstance(entry, Keyword):
                     parent = self._row_at(entry.parent, entry).number if entry.name else 0
                     keywords.append((parent, entry))
                 else:
                     self._apply(entry)
             except InputError as error:
-                raise _blamed(entry, error) from None
-        stored = self._stored_keywords(keywords)
-        pairs = self._merge_keywords(stored, keywords)
-        sources = self._earlier_versions(pairs.values()) if self._request.sync else set()
-        for row in stored:
-            is_dropped = row.parent in self._whole or row.source in sources
-            if is_dropped and row.number not in pairs:
-                pairs[row.number], row.status = (copy(row), row), "removed"
-        self._retire(sources)
-        return Changes(self._tree, list(pairs.values()))
+                raise blamed(entry, error) from None
+        return keywords
 
     def _apply(self, entry: Entry) -> None:
         row = self._row_of(entry)
@@ -65,18 +82,17 @@ class Import:
             return  # an export can list a removed row beside a live one of the same name
         if row.status == "removed":
             said.clear()
-        values = dict(_values_of(entry))
-        if isinstance(entry, Ad):
-            values["parent"] = (
-                self._row_at(entry.parent, entry).number if entry.name else row.parent
-            )
+        values = dict(values_of(entry, row))
+        if isinstance(entry, Ad) and entry.name:
+            values["parent"] = self._row_at(entry.parent, entry).number
             self._whole.update([row.number] * entry.is_whole)
         for name, value in values.items():
             earlier, teller = said.setdefault(name, (value, entry))
-            if earlier != value and teller.source == entry.source:
+            # A later file may correct an earlier one, but another title means another ad.
+            if earlier != value and (teller.source == entry.source or name == "title"):
                 raise InputError(
                     f"the {NOUNS[type(row)]} {row.name!r} has another {name.replace('_', ' ')} "
-                    f"at {_where(teller)}; make them agree, or give each a name of its own"
+                    f"at {where(teller)}; make them agree, or give each a name of its own"
                 )
             setattr(row, name, value)
         if isinstance(row, AdRow) and self._request.default_bid is not None:
@@ -85,61 +101,57 @@ class Import:
 
     def _row_of(self, entry: Entry) -> Row:
         kind, tree = _KINDS[type(entry)], self._tree
-        if (row := self._foreign.get(entry.foreign_id or "")) and type(row) is kind:
+        foreign = tree.spelled(entry.parent.advertiser), entry.foreign_id or ""
+        if (row := self._foreign.get(foreign)) and type(row) is kind:
             self._visit(row, entry)
             if entry.name and kind is not AdRow:
-                is_claimed = kind is CampaignRow and entry.parent.advertiser != DEFAULT_NAME
-                owner = self._row_at(entry.parent, entry).number if is_claimed else row.parent
-                tree.move(row, owner, entry.name)
+                tree.rename(row, entry.name)
             return row
         if entry.name is UNSET:
             raise InputError(f"{entry.foreign_id} is not stored; import the whole row first")
         parent = 0 if isinstance(entry, Advertiser) else self._row_at(entry.parent, entry).number
         name = self._id_for(entry, entry.name, parent) if isinstance(entry, Ad) else entry.name
-        row = tree.find(kind, parent, name) or self._add(kind, parent, name, entry)
+        row = self._found_or_added(kind, parent, name, entry)
         if entry.foreign_id:
-            self._foreign[entry.foreign_id] = row
+            self._foreign[foreign] = row
         return row
 
     def _id_for(self, entry: Ad, given: str, group: int) -> str:
         """Keep an ad from taking the place of another advertiser's that has the same id."""
         tree = self._tree
-        advertiser = next(tree.path(tree.rows[group])).name
+        advertiser, rival = tree.owner(tree.rows[group]), tree.find(AdRow, 0, given)
         qualified = f"{advertiser}/{given}"
         if not entry.is_whole and tree.find(AdRow, 0, qualified):
             return qualified
-        rival = tree.find(AdRow, 0, given)
-        owner = next(tree.path(rival)).name if rival and rival.status != "removed" else advertiser
-        if owner == advertiser or not rival:
+        if not rival or rival.status == "removed" or (owner := tree.owner(rival)) == advertiser:
             return given
         if not entry.is_whole:
             return qualified
-        if owner in (given, DEFAULT_NAME) or rival.source == self._source(entry.source):
+        is_corrected = rival.source == self._source(entry.source) and not self._request.advertiser
+        if is_corrected or owner in (given, DEFAULT_NAME):
             return given
         raise InputError(f"{owner!r} has an ad with the id {given!r}; use another, or delete it")
 
     def _row_at(self, place: Place, entry: Entry) -> Row:
         if place in self._places:
             return self._places[place]
-        row = self._foreign.get(place.foreign_id or "")
+        row = self._foreign.get((self._tree.spelled(place.advertiser), place.foreign_id or ""))
         if row is None and place.foreign_id and place.campaign is None:
             raise InputError(f"its parent, {place.foreign_id}, is not stored; import that first")
-        if row is None:
-            for kind, name in zip(LEVELS, place, strict=False):
-                if name is not None:
-                    parent = row.number if row else 0
-                    row = self._tree.find(kind, parent, name) or self._add(
-                        kind, parent, name, entry
-                    )
+        for kind, name in zip(() if row else LEVELS, place, strict=False):
+            if name is not None:
+                row = self._found_or_added(kind, row.number if row else 0, name, entry)
         assert row
         for each in self._tree.path(row):
             self._visit(each, entry)
         self._places[place] = row
         return row
 
-    def _add(self, kind: type[Row], parent: int, name: str, entry: Entry) -> Row:
-        row = self._tree.add(kind, parent, name, self._source(entry.source))
-        self._renew(row, entry)
+    def _found_or_added(self, kind: type[Row], parent: int, name: str, entry: Entry) -> Row:
+        is_an_id = entry.parent.advertiser == entry.parent.campaign  # of an ad that stands alone
+        if not (row := self._tree.find(kind, parent, name, loosely=not is_an_id)):
+            row = self._tree.add(kind, parent, name, self._source(entry.source))
+            self._renew(row, entry)
         return row
 
     def _visit(self, row: Row, entry: Entry) -> None:
@@ -148,81 +160,29 @@ class Import:
 
     def _renew(self, row: Row, entry: Entry) -> None:
         """Do what follows from a file's having a row at all."""
-        if self._request.sync or row.status == "removed":
+        request = self._request
+        if request.sync or row.status == "removed":
             row.source = self._source(entry.source)
-        if row.status == "removed":
+        is_replaced = isinstance(row, KeywordRow) and row.parent in self._whole
+        if is_replaced or row.status == "removed":
             row.status = "active"
+        if isinstance(row, KeywordRow | AdRow) and (is_replaced or (request.sync and entry.name)):
+            row.bid = None  # a blank in a whole export means that the parent's holds
+            row.url = None if isinstance(row, KeywordRow) else row.url
         if isinstance(row, CampaignRow):
-            row.time_zone = self._request.time_zone or row.time_zone
+            row.time_zone = request.time_zone or row.time_zone
+            if request.daily_budget is not None:
+                row.daily_budget = request.daily_budget
 
-    def _stored_keywords(self, given: list[tuple[int, Keyword]]) -> list[KeywordRow]:
+    def _stored_keywords(self, given: list[tuple[int, Keyword]]) -> tuple[list[KeywordRow], int]:
+        """Return those that the import may change, and the highest number of all."""
         if not self._ledger:
-            return []
-        parents = {parent for parent, _ in given} | self._whole
+            return [], 0
+        parents, last = {parent for parent, _ in given} | self._whole, last_keyword(self._ledger)
         if self._request.sync or 0 in parents:  # a keyword that is known only by its foreign id
-            return load_rows(self._ledger, KeywordRow)
+            return load_rows(self._ledger, KeywordRow), last
         known = [number for number in parents if self._tree.before[number]]
-        return load_rows(self._ledger, KeywordRow, parent=known)
-
-    def _merge_keywords(
-        self, stored: list[KeywordRow], given: list[tuple[int, Keyword]]
-    ) -> dict[int, Pair]:
-        named = {(r.parent, r.name.lower(), r.match, bool(r.negative)): r for r in stored}
-        foreign = {row.foreign_id: row for row in stored if row.foreign_id}
-        number = last_keyword(self._ledger) if self._ledger else 0
-        pairs: dict[int, Pair] = {}
-        for parent, entry in given:
-            name, match = entry.name or "", entry.match or "broad"
-            key = parent, name.lower(), match, entry.negative
-            row = foreign.get(entry.foreign_id or "") or named.get(key)
-            if row is None and not name:
-                raise _blamed(entry, f"{entry.foreign_id} is not stored; give its keyword too")
-            if row is None:
-                number += 1
-                row = named[key] = KeywordRow(number, parent, name, "removed")
-                pairs[number] = None, row
-            elif row.number not in pairs:
-                pairs[row.number] = copy(row), row
-            elif entry.status == "removed":
-                continue
-            self._renew(row, entry)
-            if parent in self._whole:
-                row.status, row.bid, row.url = "active", None, None
-            row.name = name or row.name
-            for attribute, value in _values_of(entry):
-                setattr(row, attribute, value)
-        return pairs
-
-    def _earlier_versions(self, keywords: Iterable[Pair]) -> set[int]:
-        """Return the keys of these files, and of those that had any of their ads or keywords."""
-        ads = [row for row in self._tree.before.values() if isinstance(row, AdRow)]
-        earlier = [*ads, *(old for old, _ in keywords if old)]
-        files = {entry.source for entry in self._request.entries}
-        return {row.source for row in earlier if row.status != "removed"} | {
-            *map(self._source, files)
-        }
-
-    def _retire(self, sources: set[int]) -> None:
-        """Remove what came from some files and was not given now, unless something is under it."""
-        tree, needed = self._tree, set[int]()
-        for kind in reversed(LEVELS if sources else ()):
-            rows = (r for r in tree.live(kind) if r.source in sources and r.number not in needed)
-            tree.set_status([row for row in rows if row.number not in tree.before], "removed")
-            needed = {row.parent for row in tree.live(kind)}
-
-
-def _values_of(entry: Entry) -> Iterator[tuple[str, Any]]:
-    for name in _attributes(type(entry)):
-        if (value := getattr(entry, name)) is not UNSET:
-            yield name, json.encode(value).decode() if name == "fields" else value
-
-
-@cache
-def _attributes(kind: type[Entry]) -> list[str]:
-    stored = _KINDS.get(kind, KeywordRow).__struct_fields__
-    return [
-        n for n in kind.__struct_fields__ if n in stored and n not in ("source", "parent", "name")
-    ]
+        return load_rows(self._ledger, KeywordRow, parent=known), last
 
 
 def _check(row: Row) -> None:
@@ -231,18 +191,3 @@ def _check(row: Row) -> None:
         raise InputError(f"it ends on {end}, before it starts on {start}")
     if isinstance(row, AdRow) and row.status != "removed" and not (row.title or row.text):
         raise InputError("the ad has no title; give it one")
-
-
-def _source_key(source: str) -> int:
-    """Records and pipes have no lasting name, so each import of them counts as another file."""
-    if not os.path.isfile(source):  # noqa: PTH113 (is_file can raise)
-        return secrets.randbits(63)
-    return key_of(os.fsencode(os.path.realpath(source))) >> 1
-
-
-def _where(entry: Entry) -> str:
-    return f"line {entry.line}" if entry.source else f"record {entry.line}"
-
-
-def _blamed(entry: Entry, cause: object) -> InputError:
-    return InputError(f"{entry.source}{', ' * bool(entry.source)}{_where(entry)}: {cause}")

@@ -27,12 +27,9 @@ _log = logging.getLogger("phil")
 
 
 def read(
-    ads: str | os.PathLike[str] | Iterable[Any], encoding: str | None, advertiser: str | None,
-    sync: bool, default_bid: object, time_zone: str | None,
-) -> tuple[Request, dict[str, int]]:  # fmt: skip
+    ads: str | os.PathLike[str] | Iterable[Any], encoding: str | None, advertiser: str | None
+) -> tuple[list[Entry], dict[str, int]]:
     """Return all that files or records say, and how many rows of each kind were passed over."""
-    bid = None if default_bid is None else micros_of(default_bid)
-    zone = None if time_zone is None else zone_of(time_zone)
     given: Iterator[Any] = iter(
         [ads] if isinstance(ads, str | os.PathLike) else as_records(ads, "ad")
     )
@@ -47,15 +44,22 @@ def read(
             skipped[item.kind] += 1
         else:
             entries.append(item)
-    if sync and not entries:
-        raise InputError("there are no ads to sync with; to retire them all, delete them")
-    return Request(entries, sync, bid, zone), dict(sorted(skipped.items()))
+    return entries, dict(sorted(skipped.items()))
+
+
+def defaults_of(
+    bid: object, daily_budget: object, time_zone: str | None
+) -> tuple[int | None, int | None, str | None]:
+    bid, daily_budget = (None if each is None else micros_of(each) for each in (bid, daily_budget))
+    return bid, daily_budget, None if time_zone is None else zone_of(time_zone)
 
 
 def take_in(
     keeper: Keeper, office: Office, request: Request, language: str | None, dry_run: bool
 ) -> Changes:
     """Plan first without the lock, so that a bad row makes no store and holds up no click."""
+    if request.sync and not request.entries:
+        raise InputError("there are no ads to sync with; to retire them all, delete them")
     language = None if language is None else language_named(language)
     try:
         with keeper.reading() as ledger:

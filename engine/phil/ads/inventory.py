@@ -1,5 +1,6 @@
 """The arrays that matching reads in place of the rows. An ad is known by its position in them."""
 
+import re
 from collections.abc import Iterable
 from datetime import date
 from itertools import chain, groupby, islice
@@ -20,7 +21,10 @@ from phil.text.analyzer import Analyzer
 DEFAULT_ZONE = "UTC"
 AD, GROUP, CAMPAIGN, ADVERTISER = range(4)
 _BROAD_WORDS = 200  # of an ad's broad keywords, which count as part of its text
-_UNSEARCHED = ("link", "url", "price", "date")  # endings of fields' names
+# Fields that say how a thing is sold, and not what it is.
+_UNSEARCHED = re.compile(
+    r"(?i)link$|url$|date$|price|cost|currency|condition|shipping|\btax|label|exists|adult|installment"
+)
 
 
 class Inventory(NamedTuple):
@@ -125,7 +129,7 @@ def _first_words(keywords: Iterable[tuple[int, bytes]]) -> str:
 
 def _document(ad: AdRow, *keywords: str) -> Document:
     fields = json.decode(ad.fields)
-    searched = [value for name, value in fields.items() if not name.lower().endswith(_UNSEARCHED)]
+    searched = [value for name, value in fields.items() if not _UNSEARCHED.search(name)]
     described = title_and_text({"text": searched})[1] if searched else ""
     body = json.encode({"title": ad.title, "text": ad.text, "url": ad.url, "fields": fields})
     return Document(ad.name, ad.title, "\n".join([ad.text, described, *keywords]), body)

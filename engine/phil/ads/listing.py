@@ -6,25 +6,30 @@ from typing import Any
 
 from msgspec import json
 
+from phil.ads.balances import Balances
+from phil.ads.explaining import standstill
 from phil.ads.inventory import bid_of
-from phil.ads.tree import Tree
+from phil.ads.tree import Line, Tree
 from phil.campaigns import amount_of, written
 from phil.store.market import AdRow, KeywordRow, Row
 
 Record = dict[str, Any]
 
 
-def summary_of(tree: Tree, ad: AdRow) -> Record:
-    group, campaign, advertiser = tree.lineage(ad)
-    is_held = any(row.status == "paused" for row in (group, campaign, advertiser))
-    status = "parent paused" if is_held else "active" if ad.in_stock else "out of stock"
+def summary_of(line: Line, balances: Balances) -> Record:
+    ad, group, campaign, advertiser = line
+    stopped, left = (
+        standstill(line, balances.today(campaign.number)),
+        balances.left(campaign.number),
+    )
     return {
         "id": ad.name,
         "advertiser": advertiser.name,
         "campaign": campaign.name,
         "ad_group": group.name,
-        "status": status if ad.status == "active" else ad.status,
+        "status": stopped[0] if stopped else "budget spent" if left == 0 else "active",
         "bid_micros": bid_of(ad, group),
+        "budget_left_micros": left,
         "title": ad.title,
     }
 
@@ -35,7 +40,8 @@ def flat_records(tree: Tree, keywords: list[KeywordRow]) -> Iterator[Record]:
         owned[keyword.parent, bool(keyword.negative)].append(keyword)
 
     def of(row: Row, prefix: str, *names: str) -> Record:
-        values = {name: getattr(row, name) for name in ("status", *names)}
+        values = {name: getattr(row, name) for name in names}
+        values["status"] = row.status.replace("held", "paused")
         for name, negative in (("keywords", False), ("negative_keywords", True)):
             every = owned.get((row.number, negative), [])
             # One that was removed keeps the group's ads from matching on their text.
@@ -48,7 +54,7 @@ def flat_records(tree: Tree, keywords: list[KeywordRow]) -> Iterator[Record]:
         record = {
             "id": ad.name, "advertiser": advertiser.name, "campaign": campaign.name,
             "ad_group": group.name, "title": ad.title, "text": ad.text, "url": ad.url,
-            "bid": _amount(bid_of(ad, group) if group.bid is None else ad.bid),
+            "bid": _amount(ad.bid), "default_bid": _amount(ad.default_bid),
             **of(ad, "", *dates),
             "in_stock": None if ad.in_stock else False,
             "ad_group_bid": _amount(group.bid),

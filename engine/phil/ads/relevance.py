@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phil.ads.grams import Grams, grams_of
-from phil.ads.implying import FAINT, Implier
+from phil.ads.implying import FAINT, Implier, emphasis, implied, reading_of
 from phil.ads.signals import cosines, in_heads, spelled
 from phil.ads.titles import NO_ID, Titles, index_titles, rarity
 from phil.arrays import Floats, Ints, Keys
@@ -19,12 +19,13 @@ from phil.index.snapshot import Snapshot
 from phil.search.pool import Question, ask
 from phil.text.analyzer import STOP_KEYS
 from phil.text.bags import number_keys
+from phil.text.languages import SHOPPING
 
 FLOOR = 0.3  # set so that one word of two in a title usually fails, and two of three pass
 
 # Chosen on three sets of ads and products; halving or doubling one moves nDCG by under 0.003.
 SIGNALS = {
-    "coverage": 1.2,  # the share of the query's weight that the ad has, nearly spells or implies
+    "coverage": 1.2,  # the share of the query's weight that the ad has or nearly spells
     "keyword": 0.6,  # BM25, over the most that it could be
     "gram_cosine": 1.2,  # of the query and the title
     "gram_coverage": 1.0,  # the share of the weight of the query's grams that the title has
@@ -35,7 +36,9 @@ _WEIGHTS = np.array([*SIGNALS.values()])
 # since half of a long query is better evidence than half of a short one. Set on tiny stores.
 _EVEN_SCORES = (2.5, 2.5, 2.5, 2.05, 1.75, 1.6, 1.45)
 _STEEPNESS = 5  # of relevance in the score and in coverage; nDCG differs little from 3 to 6
-_WHOLE = 0.7  # the least relevance of an ad that has the whole query, wherever it has it
+_WHOLE = 0.7  # the relevance of an ad for having all that is wanted, wherever it has it
+# Past so many terms, a mere mention in the text counts for less: think of "return policy".
+_SHORT_AD, _FADING = 50, 0.3
 _CHARACTERS = 500  # of a query are judged
 # These parts of a web address say nothing of what is wanted.
 _ADDRESS = re.compile(r"\b(?:https?://|www\b)|(?<=\w)\.(?:com|org|net|gov|edu)\b", re.IGNORECASE)
@@ -52,6 +55,8 @@ class Asked(NamedTuple):
     distinct: Keys
     weights: Floats  # of those
     even: float  # the score that gives even odds
+    contexts: Floats | None  # the concepts that go with each term
+    wanted: Floats  # the terms' shares without words such as "buy"
 
 
 def extras_of(segment: Segment) -> Arrays:
@@ -60,13 +65,17 @@ def extras_of(segment: Segment) -> Arrays:
 
 
 class Judge:
-    """Judges the ads of a snapshot that has one segment. Any thread may use it."""
+    """Judges the ads of a snapshot that has one segment. Any thread may use it.
 
-    def __init__(self, snapshot: Snapshot, extras: Arrays) -> None:
+    `texts`, by default the ads, show what each word of a query goes with.
+    """
+
+    def __init__(self, snapshot: Snapshot, extras: Arrays, texts: Snapshot | None = None) -> None:
         self._snapshot, self._titles = snapshot, Titles(snapshot, extras)
         self._segment = snapshot.parts[0].segment
-        model = snapshot.model
-        self._implier = Implier(snapshot.analyzer, model) if model else None
+        model, analyzer = snapshot.model, snapshot.analyzer
+        self._shopping = set(analyzer.query(SHOPPING.get(analyzer.language, ""))[:-1].tolist())
+        self._implier = Implier(texts or snapshot, model) if model else None
 
     def ask(self, query: str) -> Asked:
         snapshot = self._snapshot
@@ -77,17 +86,34 @@ class Judge:
         tokens = tokens[keys[tokens] >= STOP_KEYS]
         terms = keys[tokens]
         idf = rarity(snapshot.postings, snapshot.documents, terms)
-        if self._implier:
-            idf *= self._implier.emphasis(terms)
-            question = question._replace(reading=self._implier.read(keys))
+        contexts = self._implier.contexts(terms) if self._implier else None
+        if contexts is not None:
+            idf *= emphasis(contexts)
+            question = question._replace(reading=reading_of(contexts, idf))
         lexicon, words, starts = snapshot.analyzer.split([text], as_query=True)
         grams = grams_of(lexicon.tobytes(), words, starts[:1], starts[1:])
         numbers, firsts = number_keys(grams.keys)
         distinct = grams.keys[firsts]
         weights = self._titles.weights(distinct)
         even = _EVEN_SCORES[min(len(terms), len(_WORD.findall(text)), len(_EVEN_SCORES) - 1)]
-        shares = idf / idf.sum()
-        return Asked(question, terms, shares, tokens, grams, numbers, distinct, weights, even)
+        shares, wanted = (
+            idf / idf.sum(),
+            idf * [key not in self._shopping for key in terms.tolist()],
+        )
+        wanted /= wanted.sum() or 1
+        return Asked(
+            question,
+            terms,
+            shares,
+            tokens,
+            grams,
+            numbers,
+            distinct,
+            weights,
+            even,
+            contexts,
+            wanted,
+        )
 
     def rankings(self, asked: Asked, among: Snapshot) -> list[Callable[[int], Ints]]:
         """Return the ways to find so many ads, best first: by words, spelling and concepts."""
@@ -107,30 +133,33 @@ class Judge:
 
     def relevance(self, asked: Asked, positions: Ints) -> Floats:
         """Return a noisy-or of two causes: the ad scores well, or it covers the whole query."""
-        signals = self.signals(asked, positions)
+        signals, wholeness = self.signals(asked, positions)
         odds = (_WEIGHTS @ signals / asked.even) ** _STEEPNESS
-        return np.asarray(1 - (1 - _WHOLE * signals[0] ** _STEEPNESS) / (1 + odds))
+        return np.asarray(1 - (1 - _WHOLE * wholeness**_STEEPNESS) / (1 + odds))
 
-    def signals(self, asked: Asked, positions: Ints) -> Floats:
-        """Return a row for each of `SIGNALS`, from 0 to 1."""
+    def signals(self, asked: Asked, positions: Ints) -> tuple[Floats, Floats]:
+        """Return a row for each of `SIGNALS`, from 0 to 1, and the share held of what is wanted."""
         snapshot, segment, titles = self._snapshot, self._segment, self._titles
-        _, terms, shares, tokens, grams, numbers, distinct, weights, _ = asked
+        _, terms, shares, tokens, grams, numbers, distinct, weights, _, contexts, wanted = asked
         keyword, _, has_terms = score_documents(
             snapshot.postings, snapshot.mean_length, terms, shares, positions
         )
         gram_coverage, has_grams = titles.holding(distinct, weights, positions)
-        held = np.maximum(spelled(has_grams, numbers, grams.firsts, grams.lasts, tokens), has_terms)
-        if self._implier:
-            held = np.maximum(held, self._implier.implied(terms, snapshot.concepts(positions)))
+        near = spelled(has_grams, numbers, grams.firsts, grams.lasts, tokens)
+        coverage = shares @ np.maximum(near, has_terms)
+        if contexts is not None:
+            near = np.maximum(near, implied(contexts, snapshot.concepts(positions)))
+        mention = np.minimum(_SHORT_AD / (segment.lengths[positions] + 1), 1) ** _FADING
+        wholeness = wanted @ np.maximum(near, has_terms * mention)
         cosine = cosines(has_grams, weights, titles.norms[positions])
         texts = segment.word_keys, segment.word_starts, segment.words, segment.starts
         head = in_heads(*texts, terms, shares, positions)
-        return np.array([shares @ held, keyword, cosine, gram_coverage, head])
+        return np.array([coverage, keyword, cosine, gram_coverage, head]), wholeness
 
     def support(self, asked: Asked, keys: Keys) -> Floats:
         """Return 1 for each term that the query has, and else how strongly it implies the term."""
-        own, reading = set(asked.question.keys[:-1].tolist()), asked.question.reading
+        own = set(asked.question.keys[:-1].tolist())
         held = np.array([key in own for key in keys.tolist()], np.float64)
-        if not (self._implier and reading):
+        if not self._implier or asked.contexts is None:
             return held
-        return np.maximum(held, self._implier.implied(keys, reading.concepts)[:, 0])
+        return np.maximum(held, self._implier.support(asked.contexts, keys))

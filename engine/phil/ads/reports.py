@@ -27,6 +27,8 @@ def report(
     ledger: Ledger, by: str, since: object, until: object, advertiser: str | None
 ) -> list[Record]:
     days = date_of(since) if since else str(date.min), date_of(until) if until else str(date.max)
+    if days[0] > days[1]:
+        raise InputError(f"the report would start on {days[0]}, after it ends on {days[1]}")
     tree, keys = Tree(ledger), _KEYS[by]
     rows = [dict(zip(keys + _FIGURES, row, strict=True)) for row in totals(ledger, keys, days)]
     if by == "campaign":
@@ -37,6 +39,7 @@ def report(
             terms[campaign].append(term)
         rows = [row | {"search_terms": terms[row["campaign"]]} for row in rows]
     named = [_named(tree, row) for row in rows]
+    advertiser = advertiser and tree.spelled(advertiser)
     if advertiser is not None and not tree.find(AdvertiserRow, 0, advertiser):
         raise InputError(f"no advertiser is named {advertiser!r}; see `phil ads list`")
     return sorted((row for row in named if advertiser in (None, row["advertiser"])), key=_order)

@@ -74,9 +74,8 @@ def slate_of(
         if now is not None and price is not None:
             nonce, expires = os.urandom(_NONCE_BYTES), now + stock.token_seconds
             ticket = Ticket(nonce, expires, ad, campaign, number, price, term)
-            token, day = sign(ticket, stock.market.secret), stock.standing.zones.item(campaign)
-            exposure = examined(slot) * relevance
-            impressions.append(Event(balances.days[day], term, campaign, ad, exposure))
+            token, exposure = sign(ticket, stock.market.secret), examined(slot) * relevance
+            impressions.append(Event(balances.today(campaign), term, campaign, ad, exposure))
         ads.append(
             ShownAd(
                 stock.name(ad), stock.name(advertiser), stock.name(campaign),

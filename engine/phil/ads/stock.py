@@ -88,6 +88,8 @@ class Stock:
     @cached_property
     def with_documents(self) -> Snapshot:
         """The documents, and then the ads."""
+        if not self.state.snapshot.documents:
+            return self.snapshot
         parts = [*self.state.snapshot.parts, *self.snapshot.parts]
         return Snapshot(self.state.analyzer, parts, self.snapshot.model)
 
@@ -97,7 +99,7 @@ class Stock:
 
     @cached_property
     def judge(self) -> Judge:
-        return Judge(self.snapshot, self.extras)
+        return Judge(self.snapshot, self.extras, self.with_documents)
 
     def position_of(self, number: int) -> int:
         return int(self.inventory.ads.numbers.searchsorted(number))

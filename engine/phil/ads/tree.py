@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from copy import copy
+from functools import lru_cache
 from typing import TypeVar, cast
 
 from phil.errors import InputError
@@ -21,6 +22,9 @@ R = TypeVar("R", bound=Row)
 Line = tuple[AdRow, GroupRow, CampaignRow, AdvertiserRow]
 Names = tuple[str | None, str | None, str | None]  # of an advertiser, a campaign and a group
 
+Key = tuple[type[Row], int, str]
+
+_TYPED = str.maketrans("‐‑–—−‘’“”", "-----''\"\"")
 NOUNS: dict[type[Row], str] = {
     AdvertiserRow: "advertiser",
     CampaignRow: "campaign",
@@ -37,15 +41,31 @@ class Tree:
         levels = [load_rows(ledger, kind) for kind in LEVELS] if ledger else []
         self.rows = {row.number: row for rows in levels for row in rows}
         self.before: dict[int, Row | None] = {}  # each row that was touched, as it was stored
-        self._named = {_key(type(row), row.parent, row.name): row for row in self.rows.values()}
+        self._named: dict[Key, Row] = {}
+        self._alike: dict[Key, Row] = {}
+        for row in self.rows.values():
+            self._file(row)
 
-    def find(self, kind: type[R], parent: int, name: str) -> R | None:
-        return cast(R | None, self._named.get(_key(kind, parent, name)))
+    def find(self, kind: type[R], parent: int, name: str, loosely: bool = False) -> R | None:
+        row = self._named.get(_key(kind, parent, name))
+        if row is None and loosely:
+            row = self._alike.get((kind, parent, folded(name)))
+        return cast(R | None, row)
+
+    def spelled(self, advertiser: str) -> str:
+        """Return an advertiser's name as it is stored."""
+        row = self.find(AdvertiserRow, 0, advertiser, loosely=True)
+        return row.name if row else advertiser
+
+    def owner(self, row: Row) -> str:
+        while row.parent:
+            row = self.rows[row.parent]
+        return row.name
 
     def add(self, kind: type[R], parent: int, name: str, source: int) -> R:
         row = kind(len(self.rows) + 1, parent, name, source=source)
-        self.rows[row.number] = self._named[_key(kind, parent, name)] = row
-        self.before[row.number] = None
+        self.rows[row.number], self.before[row.number] = row, None
+        self._file(row)
         return row
 
     def touch(self, row: Row) -> bool:
@@ -55,11 +75,13 @@ class Tree:
             self.before[row.number] = copy(row)
         return is_first
 
-    def move(self, row: Row, parent: int, name: str) -> None:
-        if self.find(type(row), parent, name) not in (None, row):
+    def rename(self, row: Row, name: str) -> None:
+        if self.find(type(row), row.parent, name) not in (None, row):
             raise InputError(f"another {NOUNS[type(row)]} is already named {name!r}")
         del self._named[_key(type(row), row.parent, row.name)]
-        row.parent, row.name, self._named[_key(type(row), parent, name)] = parent, name, row
+        self._alike.pop((type(row), row.parent, folded(row.name)), None)
+        row.name = name
+        self._file(row)
 
     def set_status(self, rows: Iterable[Row], status: str) -> None:
         for row in rows:
@@ -107,18 +129,31 @@ class Tree:
             raise InputError(f"several are named {first.name!r} ({paths}); name the parent too")
         return first
 
+    def _file(self, row: Row) -> None:
+        self._named[_key(type(row), row.parent, row.name)] = row
+        if not isinstance(row, AdRow):
+            self._alike.setdefault((type(row), row.parent, folded(row.name)), row)
+
     def _choose(self, names: Names) -> list[Row]:
         """Return the advertisers, campaigns or groups that the last of some names is of."""
         depth = max(level for level, name in enumerate(names) if name is not None)
-        kind = LEVELS[depth]
+        kind, wanted = LEVELS[depth], [name and folded(name) for name in names]
         found = [
             row
             for row in self.live(kind)
-            if all(n in (None, r.name) for n, r in zip(names, self.path(row), strict=False))
+            if all(
+                n in (None, folded(r.name)) for n, r in zip(wanted, self.path(row), strict=False)
+            )
         ]
         if not found:
             raise InputError(f"no {NOUNS[kind]} is named {names[depth]!r}; see `phil ads list`")
         return found
+
+
+@lru_cache(maxsize=1024)
+def folded(name: str) -> str:
+    """Return a name without what people and word processors change in passing."""
+    return " ".join(name.casefold().translate(_TYPED).split())
 
 
 def line_of(ledger: Ledger, key: str) -> Line:
@@ -135,6 +170,6 @@ def _no_ad(key: str) -> InputError:
     return InputError(f"no ad has the id {key!r}; `phil ads list` shows them all")
 
 
-def _key(kind: type[Row], parent: int, name: str) -> tuple[type[Row], int, str]:
+def _key(kind: type[Row], parent: int, name: str) -> Key:
     """An ad's id is one throughout the collection. Any other name is one within its parent."""
     return (kind, 0, name) if kind is AdRow else (kind, parent, name)

@@ -88,14 +88,16 @@ def filing_of(words: list[Word], match: str, negative: bool) -> Filing:
     mark = b"[" if match == "exact" else b'"'
     keys = [key_of(mark + b"".join(form)) for form in _forms(content)]
     if len(stems) > 1 and not any(word.keeps_order for word in content):
-        keys.append(_in_any_order(stems))
+        keys.append(_in_any_order(mark, stems))
     return Filing(keys, [])
 
 
 def probes_of(words: list[Word], longest: int) -> Probes:
     """Return what a query looks up, where no keyword has more than `longest` words."""
     spellings, forms = [word.spelling for word in words], _forms(content_of(words))
-    keys = {key_of(b"=" + b" ".join(spellings)), _in_any_order(forms[0])}
+    keys = {key_of(b"=" + b" ".join(spellings)), _in_any_order(b"[", forms[0])}
+    if any(word.is_filler for word in words[1:-1]):  # "shoes for tennis", but not "shirt dress"
+        keys.add(_in_any_order(b'"', forms[0]))
     keys.update(_runs(b"'", b" ", spellings, longest))
     for form in forms:
         keys.add(key_of(b"[" + b"".join(form)))
@@ -119,8 +121,8 @@ def _runs(mark: bytes, gap: bytes, pieces: list[bytes], longest: int) -> Iterato
             run += gap
 
 
-def _in_any_order(stems: list[bytes]) -> int:
-    return key_of(b"{" + b" ".join(sorted(stems)))
+def _in_any_order(mark: bytes, stems: list[bytes]) -> int:
+    return key_of(b"{" + mark + b" ".join(sorted(stems)))
 
 
 def _set_keys(mark: bytes, pieces: list[bytes]) -> list[int]:

@@ -8,23 +8,27 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 from phil.errors import InputError
 
 
 @contextmanager
-def open_bytes(path: Path | None) -> Iterator[io.BufferedIOBase]:
+def open_bytes(path: Path | None, unzips: bool = False) -> Iterator[io.BufferedIOBase]:
     """Open a path, or standard input for None. Any failure to read becomes an `InputError`."""
     try:
         with ExitStack() as stack:
             stream = stack.enter_context(path.open("rb")) if path else _stdin()
+            if unzips and path and path.suffix.lower() == ".zip":
+                stream = stack.enter_context(_only_member(stack.enter_context(ZipFile(stream))))
             # A pipe may have sent only the first byte of gzip's signature so far.
             if (path and has_gzip_suffix(path)) or stream.peek(1).startswith(b"\x1f"):
                 yield stack.enter_context(gzip.GzipFile(fileobj=stream, mode="rb"))
             else:
                 yield stream
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise InputError("its gzip data is damaged or cut short; get a whole copy") from None
+    except (gzip.BadGzipFile, BadZipFile, EOFError, zlib.error):
+        kind = "zip" if path and path.suffix.lower() == ".zip" else "gzip"
+        raise InputError(f"its {kind} data is damaged or cut short; get a whole copy") from None
     except OSError as error:
         raise unreadable(error) from None
 
@@ -36,6 +40,15 @@ def has_gzip_suffix(path: Path) -> bool:
 def unreadable(error: OSError) -> InputError:
     cause = error.strerror or error
     return InputError(f"it cannot be read ({cause}); check the path and its permissions")
+
+
+def _only_member(archive: ZipFile) -> Any:
+    names = [name for name in archive.namelist() if not name.startswith("__MACOSX/")]
+    try:
+        (name,) = names
+        return archive.open(name)
+    except (ValueError, RuntimeError):  # the second for a password or a rare compression
+        raise InputError("it is not a plain zip of one file; unzip it first") from None
 
 
 def _stdin() -> io.BufferedReader:

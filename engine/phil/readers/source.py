@@ -23,8 +23,8 @@ _TOO_LARGE = f"larger than {MAX_DOCUMENT_BYTES >> 20} MiB"
 class Source:
     """Text that is opened when first read, and read once, with "\\n" for every line end."""
 
-    def __init__(self, path: AnyPath, encoding: str | None = None) -> None:
-        self.path = Path(path)
+    def __init__(self, path: AnyPath, encoding: str | None = None, unzips: bool = False) -> None:
+        self.path, self._unzips = Path(path), unzips
         self.unzipped_path = self.path.with_suffix("") if has_gzip_suffix(self.path) else self.path
         self._is_stdin = os.fspath(path) == "-"
         self.name = "standard input" if self._is_stdin else os.fspath(path)
@@ -97,7 +97,7 @@ class Source:
     def check_rest(self) -> None:
         """Raise now if a part of the file not read yet cannot be unzipped or decoded."""
         if self._is_part_read:
-            with Source(self.name, self._decoder.encoding) as ahead:
+            with Source(self.name, self._decoder.encoding, self._unzips) as ahead:
                 deque(ahead.lines(), maxlen=0)
                 self._decoder.encoding = ahead._decoder.encoding
 
@@ -105,7 +105,10 @@ class Source:
         line_ends = io.IncrementalNewlineDecoder(None, translate=True)
         line, self._is_part_read = 1, True
         try:
-            with self.blame(), open_bytes(None if self._is_stdin else self.path) as stream:
+            with (
+                self.blame(),
+                open_bytes(None if self._is_stdin else self.path, self._unzips) as stream,
+            ):
                 for chunk in map(line_ends.decode, self._decoder.decode(stream)):
                     line += chunk.count("\n")
                     yield chunk

@@ -31,7 +31,7 @@ class Row(Struct, gc=False):
     number: int
     parent: int
     name: str
-    status: str = "active"
+    status: str = "active"  # or "paused" by a file, "held" by the collection's owner, "removed"
     source: int = 0  # the key of the file that it came from
     foreign_id: str | None = None
 

@@ -37,6 +37,19 @@ FILLERS = {
     "spanish": "con el en la las los para un una y",
 }
 
+# Words that say how someone wants a thing, and not what. An ad need not have them.
+SHOPPING = {
+    "english": """affordable best buy cheap cheapest cost deal discount good near new online order
+        price purchase sale shop store today top""",
+    "dutch": "aanbieding beste goedkoop goedkope kopen online prijs",
+    "french": "achat acheter cher ligne meilleur prix promo soldes vente",
+    "german": "angebot beste bestellen billig günstig kaufen online preis",
+    "italian": "acquistare comprare economico migliore offerta online prezzo",
+    "portuguese": "barato comprar melhor oferta online preço",
+    "russian": "дешево заказать купить лучший недорого цена",
+    "spanish": "barato comprar mejor oferta online precio",
+}
+
 # These are indexed, but a query is matched on them only if it has no other words.
 STOP_WORDS = {
     "english": """

@@ -35,7 +35,7 @@ def read_ads(
     advertiser = name_of(advertiser) if advertiser else None
     bulk_files: list[list[Row]] = []  # read last and together, since they refer to one another
     for path in [paths] if isinstance(paths, str | PathLike) else paths:
-        with Source(path, encoding) as source:
+        with Source(path, encoding, unzips=True) as source:
             yield from _read(source, advertiser, bulk_files)
     yield from read_microsoft(bulk_files, advertiser)
 

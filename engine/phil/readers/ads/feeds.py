@@ -35,7 +35,7 @@ def read_feed(rows: Iterable[Row], advertiser: str | None) -> Iterator[Ad]:
             url=row.read(url_of, *_LINKS),
             fields=_named(row, fields) if is_full else UNSET,
             in_stock=_is_offered(row),
-            end_date=row.date("expirationdate"),
+            end_date=row.date("expirationdate") or (None if is_full else UNSET),
         )
 
 

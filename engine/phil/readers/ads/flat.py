@@ -10,11 +10,13 @@ from phil.readers.ads.rows import Row, settled
 from phil.readers.ads.values import zone_of
 from phil.readers.ads.words import name_of, stock_of, url_of
 
+_TEXT, _URL = ("text", "description"), ("url", "finalurl", "link")
 _SPANS = ("status", "startdate", "enddate")
 _CAMPAIGN = {"dailybudget", "sharedbudget", "timezone", *(f"campaign{key}" for key in _SPANS)}
 _GROUP = {"adgroupbid", *(f"adgroup{key}" for key in _SPANS)}
 KEYS = frozenset((
     *("id", "advertiser", "campaign", "adgroup", "title", "text", "url", "bid", *_SPANS),
+    "defaultbid",
     *("instock", "availability", "advertiserstatus", *_CAMPAIGN, *_GROUP),
     *("keywords", "negativekeywords", "adgroupkeywords", "adgroupnegativekeywords"),
     *("campaignnegativekeywords", "advertisernegativekeywords"),
@@ -23,11 +25,13 @@ KEYS = frozenset((
 _WEIGHTY = re.compile(
     r"negativ|^neg(?:kw|keyword|s?$)|budget|cpc|bids?$|^bid(?!et)|bid(?:micros|amount|usd|\d)"
     r"|keywords?\d*$|(?:match|criterion)type|exclu\w*(?:term|word|quer)|^exclu(?:de|sions)$"
+    r"|^(?:is)?(?:active|enabled|disabled|paused)$|^(?:starts?|ends?|until|expir(?:es|y)(?:date)?)$"
+    r"|^(?:daily|spend(?:ing)?)(?:limit|cap|max|spend)$"
 )
 
 
 def weighty(keys: Iterable[str]) -> str:
-    """Return a key that seems to be of keywords or money, if there is one."""
+    """Return a key that seems to be of keywords, money, status or dates, if there is one."""
     return next(filter(_WEIGHTY.search, keys), "")
 
 
@@ -53,10 +57,11 @@ def _entries(row: Row, advertiser: str | None) -> Iterator[Entry]:
         name=key,
         status=row.status("status"),
         title=row.text("title"),
-        text=row.text("text"),
-        url=row.read(url_of, "url") or None,
+        text=row.text(*_TEXT),
+        url=row.read(url_of, *_URL) or None,
         fields=_fields(row),
         bid=row.amount("bid"),
+        default_bid=row.amount("defaultbid"),
         in_stock=all(row.read(stock_of, key) is not False for key in ("instock", "availability")),
         start_date=dates["start_date"] or None,
         end_date=dates["end_date"] or None,
@@ -97,11 +102,12 @@ def _parents(row: Row, owner: str, campaign: str, group: str) -> Iterator[Entry]
 
 
 def _fields(row: Row) -> dict[str, Any]:
-    keys = [key for key in row.cells if key not in KEYS]
+    used = {next(filter(row.has, names), "") for names in (_TEXT, _URL)}
+    keys = [key for key in row.cells if key not in KEYS and key not in used]
     for key in keys:
         if key != "_id" and key.lstrip("_") in KEYS:
             raise row.error("the column is there twice; keep one", key)
     if key := weighty(keys):
-        known = "keywords, negative_keywords, bid or daily_budget"
+        known = "keywords, negative_keywords, bid, daily_budget, status, start_date or end_date"
         raise row.error(f"the column is not known; name it {known}, or remove it", key)
     return row.fields(keys)

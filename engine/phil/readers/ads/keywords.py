@@ -12,6 +12,7 @@ QUOTES = '"“”„«»'
 # A quote after a digit means inches, and a minus before one is a sign.
 _STRAY = re.compile(rf"[\[\]]|(?<!\d)[{QUOTES}]|^[{MINUS}]| [{MINUS}][^\d ]")
 _MODIFIER = re.compile(r"(?<!\S)\++(?=[^\s+])")
+_SPREADSHEET_ERROR = re.compile(r"#(?:NAME\?|VALUE!|REF!|ERROR!|N/A)")
 _WORD = re.compile(r"[^\W_]")
 
 
@@ -29,6 +30,8 @@ def keyword_of(value: object) -> tuple[str, Match | None, bool]:
         name = _MODIFIER.sub("", name)
     if len(name) <= MAX_KEYWORD_CHARACTERS and name.replace(" ", "").isalnum():
         return name, match, negative  # as most are, and far quicker to see than by the searches
+    if _SPREADSHEET_ERROR.fullmatch(name):
+        raise InputError(f"a spreadsheet took the keyword for a formula ({name}); type it as text")
     if not _WORD.search(name):
         raise InputError(f"the keyword {value!r:.60} has no letter or digit; remove it")
     if _STRAY.search(name):
