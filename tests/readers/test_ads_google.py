@@ -6,6 +6,7 @@ from msgspec import UNSET
 
 from phil.campaigns import Ad, AdGroup, Campaign, Keyword, Place, Skipped
 from phil.errors import InputError
+from phil.readers.ads import read_ads
 
 IN_CAMPAIGN = {"Campaign": "Spring", "Campaign Status": "Enabled"}
 IN_GROUP = IN_CAMPAIGN | {"Ad Group": "Boots", "Ad Group Status": "Paused"}

@@ -34,7 +34,7 @@ def name_owners(tree: Tree, entries: list[Entry]) -> None:
             listed = ", ".join(map(repr, sorted(owners)[:5]))
             raise InputError(f"{source}: it could be for any of {listed}; give --advertiser")
         owner = owners.pop() if owners else max(own, key=own.__getitem__, default=DEFAULT_NAME)
-        _log.warning("%s names no advertiser, so it is %r's; else give --advertiser", source, owner)
+        _log.warning("%s goes to the advertiser %r; to choose, give --advertiser", source, owner)
         places = {p: p._replace(advertiser=owner) for p in {entry.parent for entry in some}}
         for entry in some:
             entry.parent = places[entry.parent]
