@@ -17,7 +17,6 @@ from peers import Bm25s, GluedStack, MiniLM, text_of
 from phil.readers import read_queries, read_test_set
 from phil.search.evaluation import measure
 
-TIMED = "qadsm-titles"
 ADVERTISERS = 5_000
 
 
@@ -98,7 +97,7 @@ def speed(folder, documents, vectors):
         rivals = {"Phil": ours, "bm25s + MiniLM + FAISS": one_by_one(stack.fused, queries)}
         *_, theirs = (times := race(rivals, rounds=3)).values()
     rows = [[name, 1000 * t / len(queries), f"{theirs / t:.2f}x"] for name, t in times.items()]
-    print_table([f"A match among {len(documents):,} ads", "ms a query", "Ratio"], rows)
+    print_table([f"{folder.name}, {len(documents):,} ads", "ms a query", "Ratio"], rows)
 
 
 def main():
@@ -111,7 +110,7 @@ def main():
     for folder in sorted(path.parent for path in arguments.sets.glob("*/qrels.tsv")):
         documents = load_documents(next(folder.glob("corpus.jsonl*")))
         vectors = vectors_of(folder, documents, arguments.vectors)
-        if folder.name == TIMED and arguments.only != "relevance":
+        if arguments.only != "relevance":
             speed(folder, documents, vectors)
         if arguments.only != "speed":
             with imported(documents) as collection:

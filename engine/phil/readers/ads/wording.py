@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypedDict
 from phil.campaigns import Place
 from phil.documents import to_id
 from phil.readers.ads.rows import Row
+from phil.readers.ads.words import key_of
 
 _HEADLINES, _DESCRIPTIONS = 3, 2  # the most that a text ad shows
 _INSERTION = re.compile(r"\{=?[\w .]+(?:\([^{}]*\))?(?::([^{}]*))?\}")
@@ -35,7 +36,9 @@ class AdNames:
         if not headlines:
             raise row.error("the ad has no headline; give it one")
         path = f"{group.campaign}/{group.ad_group}" if group.campaign else group.foreign_id
-        name = f"{path}/{_shown(headlines[0].text)}"
+        # A group often has an old text ad beside a responsive one that starts the same.
+        is_old = key_of(row.text("adtype", "type")).endswith("textad")
+        name = f"{path}/{_shown(headlines[0].text)}{' (text ad)' * is_old}"
         self._counts[name] += 1
         with row.blame():
             return to_id(name if (count := self._counts[name]) == 1 else f"{name} #{count}")
