@@ -60,7 +60,7 @@ class Matcher:
         rankings = judge.rankings(self.asked, among) if among.documents else []
         while rankings:
             lists = [ranking(min(depth, among.documents)).tolist() for ranking in rankings]
-            new = [*set().union(*lists).difference(judged)]
+            new = sorted(set().union(*lists).difference(judged))
             plain = self._plain(np.array(new, np.int64))
             judged.update(zip(new, plain.relevance.tolist(), strict=True))
             parts.append(self.by_concept(self._eligible(plain, running, floor)))

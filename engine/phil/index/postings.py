@@ -159,14 +159,19 @@ def score_documents(
     """Return the documents' BM25 scores, the share of the weight each holds, and which terms."""
     holds = np.zeros((len(keys), len(positions)), np.bool_)
     scores, held = np.zeros(len(positions)), np.zeros(len(positions))
-    total = 0.0
+    total, is_ascending = 0.0, True
+    for place in range(1, len(positions)):
+        is_ascending &= positions[place - 1] < positions[place]
     for term, key in enumerate(keys):
         total += weights[term]
         for segment in segments:
-            start, stop = _span(segment, key)
+            (start, stop), at = _span(segment, key), 0
             for place, position in enumerate(positions):
                 document = position - segment.base
-                at = _seek(segment.entries, start, stop, document)
+                if place and is_ascending:
+                    at = _skip(segment.entries, at, stop, document)
+                else:
+                    at = _seek(segment.entries, start, stop, document)
                 if at < stop and segment.entries[at] >> 32 == document:
                     scores[place] += weights[term] * _saturation(segment.entries[at], mean_length)
                     held[place] += weights[term]
