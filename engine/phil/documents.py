@@ -1,5 +1,6 @@
 """What a document is, and the checks that every record passes on its way in."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from numbers import Integral
 from typing import Any, NamedTuple, TypeVar
@@ -13,6 +14,7 @@ MAX_ID_BYTES = 2_000  # Postgres cannot index a key much longer
 MAX_DOCUMENT_BYTES = 64 * 2**20
 MAX_NESTING = 64
 
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 OWN_KEYS = frozenset(("id", "title", "text"))  # every other key is a field
 _MAPPINGS = (dict, Mapping)  # the first is far quicker to check
 

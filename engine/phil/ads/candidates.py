@@ -129,10 +129,8 @@ class Matcher:
         return np.asarray(sums / np.maximum(sizes, 1))
 
     def _plain(self, positions: Ints) -> Candidates:
-        relevance, keywords = (
-            self.stock.judge.relevance(self.asked, positions),
-            np.full(len(positions), -1),
-        )
+        relevance = self.stock.judge.relevance(self.asked, positions)
+        keywords = np.full(len(positions), -1)
         return Candidates(positions, relevance, keywords, self.stock.bids[positions])
 
     def _bids(self, ads: Ints, keywords: Ints) -> Ints:
@@ -156,6 +154,6 @@ def _best_of_each(owners: Ints, first: Ints | Floats, second: Ints) -> tuple[Int
 
 
 def _joined(parts: list[Candidates]) -> Candidates:
-    return (
-        Candidates._make(map(np.concatenate, zip(*parts, strict=True))) if parts[1:] else parts[0]
-    )
+    if len(parts) == 1:
+        return parts[0]
+    return Candidates._make(map(np.concatenate, zip(*parts, strict=True)))

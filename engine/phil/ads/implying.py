@@ -20,7 +20,7 @@ _LEAST_SCALE, _LEAST_EXPLAINED = 3.5, 0.6
 # pairs such as "espresso" and "Coffee maker" then pass the floor, and 1% of random pairs.
 FAINT = 0.2
 _COSINES, _IMPLICATIONS = np.array([FAINT, 0.4, 1.0]), np.array([0.0, 0.86, 0.95])
-_TEXTS, _PRIOR_TEXTS = 16, 3
+_TEXTS, _PRIOR_TEXTS = 16, 3  # set by judgement
 _NO_BELIEFS = no_rows(1)
 _TOPICALITY = 0.6  # in the logarithm of a term's weight, as in a search of documents
 

@@ -96,24 +96,10 @@ class Judge:
         distinct = grams.keys[firsts]
         weights = self._titles.weights(distinct)
         even = _EVEN_SCORES[min(len(terms), len(_WORD.findall(text)), len(_EVEN_SCORES) - 1)]
-        shares, wanted = (
-            idf / idf.sum(),
-            idf * [key not in self._shopping for key in terms.tolist()],
-        )
-        wanted /= wanted.sum() or 1
-        return Asked(
-            question,
-            terms,
-            shares,
-            tokens,
-            grams,
-            numbers,
-            distinct,
-            weights,
-            even,
-            contexts,
-            wanted,
-        )
+        wanted = idf * [key not in self._shopping for key in terms.tolist()]
+        shares, wanted = idf / idf.sum(), wanted / (wanted.sum() or 1)
+        spelling = grams, numbers, distinct, weights
+        return Asked(question, terms, shares, tokens, *spelling, even, contexts, wanted)
 
     def rankings(self, asked: Asked, among: Snapshot) -> list[Callable[[int], Ints]]:
         """Return the ways to find so many ads, best first: by words, spelling and concepts."""

@@ -13,8 +13,8 @@ from phil.ads.keywords import Keywords
 from phil.ads.matching import Outcome
 from phil.ads.stock import Stock
 from phil.ads.tokens import Ticket, sign
+from phil.documents import UNSTORABLE
 from phil.store.books import Event
-from phil.store.ledger import UNSTORABLE
 
 _TERM_CHARACTERS = 200
 _NONCE_BYTES = 12

@@ -5,8 +5,9 @@ from copy import copy
 from functools import lru_cache
 from typing import TypeVar, cast
 
+from phil.documents import UNSTORABLE
 from phil.errors import InputError
-from phil.store.ledger import UNSTORABLE, Ledger
+from phil.store.ledger import Ledger
 from phil.store.market import (
     LEVELS,
     AdRow,

@@ -1,17 +1,14 @@
 """One collection's documents and revisions, within one transaction."""
 
-import re
 import secrets
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, func, insert, select
 
-from phil.documents import Document
+from phil.documents import UNSTORABLE, Document
 from phil.store.database import in_chunks, insert_rows
 from phil.store.schema import collections, deletions, documents, revisions
-
-UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class Revision(NamedTuple):

@@ -38,9 +38,10 @@ FILLERS = {
 }
 
 # Words that say how someone wants a thing, and not what. An ad need not have them.
+# "New" and "top" are left out, for the sake of New York and tank tops.
 SHOPPING = {
-    "english": """affordable best buy cheap cheapest cost deal discount good near new online order
-        price purchase sale shop store today top""",
+    "english": """affordable best buy cheap cheapest cost deal discount near online price purchase
+        sale shop store today""",
     "dutch": "aanbieding beste goedkoop goedkope kopen online prijs",
     "french": "achat acheter cher ligne meilleur prix promo soldes vente",
     "german": "angebot beste bestellen billig günstig kaufen online preis",

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterable
 from random import Random
 
-from phil.documents import Text, as_records, title_and_text
+from phil.documents import UNSTORABLE, Text, as_records, title_and_text
 from phil.errors import InputError
 from phil.index.snapshot import Snapshot
 from phil.network.learning import PASSES, learn
-from phil.store.ledger import UNSTORABLE
 from phil.store.networks import Recipe, last_learned, last_recipe
 from phil.text.analyzer import Tokens, join_tokens
 from phil.text.terminals import learn_vocabulary

@@ -10,12 +10,12 @@ from typing import TypeVar
 from urllib.parse import urlsplit
 
 from phil.campaigns import MAX_NAME_CHARACTERS, Status
+from phil.documents import UNSTORABLE
 from phil.errors import InputError
 
 T = TypeVar("T")
 
 _MAX_URL_CHARACTERS = 8_000  # what RFC 9110 asks every recipient to take
-_UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 _CONTROL = re.compile(r"[\0-\x1f\x7f-\x9f\u2028\u2029]")
 _BARE_HOST = re.compile(r"(?:[\w-]+\.)+[^\W\d_]{2,}(?::\d+)?(?:[/?#]|$)")
 _SITE_PATH = re.compile(r"/(?![/\\])")  # a browser reads //x and /\x as another site
@@ -43,7 +43,7 @@ def text_of(value: object) -> str:
         if isinstance(value, bool) or not isinstance(value, Real | Decimal) or value != value:
             raise InputError(f"{value!r:.60} is not text; give a string")
         return str(value)
-    if _UNSTORABLE.search(value):
+    if UNSTORABLE.search(value):
         raise InputError("it holds a NUL character or half of a surrogate pair; remove that")
     return value
 
