@@ -3,6 +3,7 @@
 An attribute that is `UNSET` leaves what is stored as it is; `None` clears it.
 """
 
+from enum import IntEnum
 from typing import Any, Literal, NamedTuple
 
 from msgspec import UNSET, Struct, UnsetType
@@ -13,10 +14,19 @@ MAX_NAME_CHARACTERS = 500
 MAX_KEYWORD_CHARACTERS = 200
 DEFAULT_NAME = "default"  # of an advertiser, campaign or group that a file does not name
 
-Status = Literal["active", "paused", "removed"]
+Status = Literal["active", "paused", "held", "removed"]  # held: paused by `ads pause`
 Match = Literal["exact", "phrase", "broad"]
 
 _MARKS = {"exact": "[{}]", "phrase": '"{}"', "broad": "{}"}
+
+
+class Form(IntEnum):
+    """A kind of file. The numbers are stored."""
+
+    flat = 0
+    feed = 1
+    google = 2
+    microsoft = 3
 
 
 class Place(NamedTuple):
@@ -32,6 +42,7 @@ class Place(NamedTuple):
 class Entry(Struct, kw_only=True, gc=False):
     source: str  # the file as the user named it, or "" for records
     line: int  # or the number of the record
+    form: Form = Form.flat
     parent: Place
     name: str | UnsetType = UNSET  # unset only where `foreign_id` finds it
     status: Status | UnsetType = UNSET
@@ -76,6 +87,7 @@ class Keyword(Entry, kw_only=True):
 
     match: Match | UnsetType = UNSET
     negative: bool = False
+    listed: bool = False  # it is a campaign's copy of a shared list's negative
     bid: int | UnsetType | None = UNSET
     url: str | UnsetType | None = UNSET
 
@@ -84,6 +96,10 @@ class Skipped(NamedTuple):
     """A row of a kind that Phil does not use."""
 
     kind: str
+
+
+UNUSED_LIST = Skipped("row of a list that no campaign in the files uses")
+UNUSED_BUDGET = Skipped("budget that no campaign in the files uses")
 
 
 def written(name: str, match: str) -> str:

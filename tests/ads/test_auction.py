@@ -137,6 +137,22 @@ def test_a_clear_query_goes_by_bids_alone(collection):
     assert shown(collection, "boots", 3) == ["4", "3", "2"]
 
 
+def test_sales_talk_makes_no_meaning(collection):
+    texts = ["Boils water quietly."] * 4 + ["Free delivery."] * 2
+    collection.ads.import_(
+        [ad(str(n), "Kettle", text=t, bid=1 / 2**n) for n, t in enumerate(texts)]
+    )
+    assert shown(collection, "kettle", 3) == ["0", "1", "2"]
+
+
+def test_a_second_word_settles_which_broad_keywords_are_meant(collection):
+    collection.index(sample_documents())
+    collection.ads.import_([row | {"keywords": ["jaguar"]} for row in jaguars()])
+    assert {key[:3] for key in shown(collection, "jaguar cubs")} == {"cat"}
+    assert {key[:3] for key in shown(collection, "jaguar brakes")} == {"car"}
+    assert len(shown(collection, "jaguar zzyzx")) == len(jaguars())
+
+
 def test_raising_a_bid_keeps_a_slot_through_the_whole_path(tmp_path):
     rng = Random(1)
     with phil.open(tmp_path / "phil.db") as collection:

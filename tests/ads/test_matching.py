@@ -54,6 +54,19 @@ def test_a_word_reaches_its_subject_through_texts_made_of_stock_sentences(collec
     assert found == [["shoes"], ["coffee"], ["pets"], []]
 
 
+@pytest.mark.parametrize(("count", "subjects"), [(60, 3), (200, 2), (200, 3), (600, 2)])
+def test_a_small_shop_of_few_subjects_has_concepts_to_match_by(collection, count, subjects):
+    rng, words = Random(0), [each.split() for each in SUBJECTS.values()]
+    filler = ["great", "quality", "popular", "range", "choice", "free", "shipping", "new", "ours"]
+
+    def text(subject):
+        return " ".join(rng.sample(rng.sample(words[subject], 4) + rng.sample(filler, 3), 7))
+
+    collection.ads.import_([ad("shoes"), ad("coffee", "Coffee beans")])
+    collection.index({"id": n, "text": text(n % subjects)} for n in range(count))
+    assert (shown(collection, "sneakers"), shown(collection, "crema")) == (["shoes"], ["coffee"])
+
+
 def test_shopping_words_neither_sink_a_match_nor_make_one(collection):
     story = " ".join(f"word{'x' * n}" for n in range(150))
     kettle = ad("kettle", "Steel kettle", text="The best price today.", condition="used")

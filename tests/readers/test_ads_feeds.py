@@ -23,7 +23,7 @@ def test_a_product(ads, content):
     assert (ad.name, ad.title, ad.text, ad.url) == ("p1", '55" TV', "Big & bright", "/tv")
     assert (ad.in_stock, ad.end_date, ad.fields) == (False, "2027-07-11", {"product_type": "TVs"})
     assert ad.parent == Place("default", "products", "default")
-    assert (ad.bid, ad.status, ad.is_whole) == (UNSET, UNSET, False)
+    assert (ad.bid, ad.status, ad.is_whole) == (UNSET, "active", False)
 
 
 def test_bare_and_proper_quotes(ads):
@@ -45,7 +45,7 @@ def test_bare_and_proper_quotes(ads):
 )
 def test_what_serves(ads, cells, serves):
     (ad,) = ads(f"id,title,link,availability,pause,excluded_destination\np,T,/p,{cells}\n")
-    assert ad.in_stock is serves
+    assert (ad.in_stock and ad.status == "active") is serves
 
 
 def test_the_redirect_comes_before_the_link(ads):

@@ -95,7 +95,7 @@ def test_shared_budgets(ads):
     (campaign,) = ads(bulk(row("Campaign", Campaign="C", Budget_Id=-5), budget))
     assert (campaign.shared_budget, campaign.daily_budget) == ("Pot", 80_000_000)
     assert ads(bulk(CAMPAIGN | {"Budget Id": 0}))[0].shared_budget is None
-    assert ads(bulk(budget)) == [Skipped("budget that no campaign uses")]
+    assert ads(bulk(budget)) == [Skipped("budget that no campaign in the files uses")]
 
 
 def test_shared_negatives(ads):
@@ -104,7 +104,7 @@ def test_shared_negatives(ads):
     dropped = [CAMPAIGN, LIST, MEMBER, ASSOCIATION | {"Status": "Deleted"}]
     assert [each.status for each in ads(bulk(*dropped))[1:]] == ["removed"]
     assert [each.status for each in ads(bulk(*dropped, NEGATIVE))[1:]] == [UNSET]
-    assert ads(bulk(LIST, MEMBER)) == [Skipped("row of a list that no campaign uses")]
+    assert ads(bulk(LIST, MEMBER)) == [Skipped("row of a list that no campaign in the files uses")]
 
 
 def test_a_time_zone_without_a_header(ads):

@@ -93,9 +93,12 @@ class Matcher:
         sizes = table.term_starts[keywords + 1] - table.term_starts[keywords]
         sizes[table.matches[keywords] == 0] = self._size
         # The longest keyword tells the relevance, so that it does not depend on any bid.
-        share = np.minimum(np.maximum.reduceat(sizes[order], firsts) / self._size, 1)
-        best = order[firsts]
-        doubt = (1 - FLOOR) * (1 - _KEYWORD_WORTH * share)
+        longest, best = np.maximum.reduceat(sizes[order], firsts), order[firsts]
+        doubt = (1 - FLOOR) * (1 - _KEYWORD_WORTH * np.minimum(longest / self._size, 1))
+        # A broad "apple" does not vouch for a phone when the query is "apple pie".
+        lone = np.flatnonzero((longest == 1) & (table.matches[keywords[best]] == BROAD))
+        if len(lone) and self._size > 1:
+            doubt[lone[self.stock.judge.is_elsewhere(self.asked, ads[best[lone]])]] = 1
         relevance = 1 - doubt * (1 - self.stock.judge.relevance(self.asked, ads[best]))
         return Candidates(ads[best], relevance, keywords[best], bids[best])
 

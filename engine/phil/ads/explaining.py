@@ -38,7 +38,7 @@ def standstill(line: Line, today: str) -> tuple[str, str] | None:
     for row in line:
         subject = "The ad" if row is ad else f"Its {NOUNS[type(row)]} {row.name!r}"
         start, end = getattr(row, "start_date", None), getattr(row, "end_date", None)
-        if (status := row.status.replace("held", "paused")) != "active":
+        if (status := row.state) != "active":
             return "parent " * (row is not ad) + status, f"{subject} is {status}."
         if start and today < start:
             return "not started", f"{subject} has the start date {start}; {now}."

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from phil.arrays import Floats, Ints, Keys, Rows, no_rows
+from phil.arrays import Flags, Floats, Ints, Keys, Rows, no_rows
 from phil.index.model import Model
 from phil.index.snapshot import Snapshot
 from phil.kernels import guarded
@@ -20,7 +20,7 @@ _LEAST_SCALE, _LEAST_EXPLAINED = 3.5, 0.6
 # pairs such as "espresso" and "Coffee maker" then pass the floor, and 1% of random pairs.
 FAINT = 0.2
 _COSINES, _IMPLICATIONS = np.array([FAINT, 0.4, 1.0]), np.array([0.0, 0.86, 0.95])
-_TEXTS, _PRIOR_TEXTS = 16, 3  # set by judgement
+_TEXTS, _PRIOR_TEXTS, _FOCUSED = 16, 3, 0.5  # set by judgement
 _NO_BELIEFS = no_rows(1)
 _TOPICALITY = 0.6  # in the logarithm of a term's weight, as in a search of documents
 
@@ -79,13 +79,28 @@ class Implier:
 
 
 def implied(contexts: Floats, vectors: Rows) -> Floats:
-    """Return a row for each term, with how strongly each unit vector implies it."""
-    return np.asarray(np.interp(product(vectors, contexts).T, _COSINES, _IMPLICATIONS))
+    """Return a row for each term, with how strongly each unit vector implies it.
+
+    Among several terms, one with a subject needs more: "jaguar" alone draws a car towards "cubs".
+    """
+    cosines = product(vectors, contexts)
+    if contexts.shape[1] > 1:
+        cosines *= ~has_subject(contexts) | (cosines >= _FOCUSED * _focus(contexts))
+    return np.asarray(np.interp(cosines.T, _COSINES, _IMPLICATIONS))
+
+
+def has_subject(contexts: Floats) -> Flags:
+    return _focus(contexts) > _FOCUSED
+
+
+def _focus(contexts: Floats) -> Floats:
+    """Return how far each term's texts agree on a subject, from 0 to 1."""
+    return np.asarray(np.sqrt(np.einsum("ct,ct->t", contexts, contexts)))
 
 
 def emphasis(contexts: Floats) -> Floats:
     """Return factors for the terms' weights, which are least for words such as "best"."""
-    return np.asarray(np.exp(_TOPICALITY * np.sqrt(np.einsum("ct,ct->t", contexts, contexts))))
+    return np.asarray(np.exp(_TOPICALITY * _focus(contexts)))
 
 
 def reading_of(contexts: Floats, shares: Floats) -> Reading:

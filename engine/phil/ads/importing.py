@@ -9,9 +9,20 @@ from msgspec import UNSET
 from phil.ads.changes import Changes
 from phil.ads.merging import blamed, merge_keywords, values_of, where
 from phil.ads.owners import name_owners
+from phil.ads.repeats import renumber_repeats
 from phil.ads.syncing import Scope, source_key
 from phil.ads.tree import NOUNS, Tree, folded
-from phil.campaigns import DEFAULT_NAME, Ad, AdGroup, Advertiser, Campaign, Entry, Keyword, Place
+from phil.campaigns import (
+    DEFAULT_NAME,
+    Ad,
+    AdGroup,
+    Advertiser,
+    Campaign,
+    Entry,
+    Form,
+    Keyword,
+    Place,
+)
 from phil.errors import InputError
 from phil.store.ledger import Ledger
 from phil.store.market import LEVELS, AdRow, CampaignRow, KeywordRow, Row, last_keyword, load_rows
@@ -38,21 +49,24 @@ class Import:
         self._places: dict[Place, Row] = {}
         self._said: dict[int, dict[str, tuple[Any, Entry]]] = {}  # of each row, and where
         self._whole: set[int] = set()  # ads whose keywords are all given
+        self._deleted: set[int] = set()  # by id; another row may then take the name
         self._source = cache(source_key)
 
     def changes(self) -> Changes:
         request, tree = self._request, self._tree
         if not request.advertiser:
-            name_owners(tree, request.entries)
+            name_owners(self._ledger, tree, request.entries)
+        renumber_repeats(tree, request.entries)
         keywords = self._apply_all()
         stored, last = self._stored_keywords(keywords)
         pairs = merge_keywords(tree, stored, keywords, last, self._renew)
-        files = {self._source(entry.source) for entry in request.entries}
-        flat = {self._source(e.source) for e in request.entries if type(e) is Ad and e.is_whole}
+        files = {self._source(entry.source, entry.form) for entry in request.entries}
+        flat = {self._source(e.source, e.form) for e in request.entries if e.form == Form.flat}
         shared = set() if request.advertiser else flat
         scope = request.sync and Scope(tree, pairs.values(), files, shared, request.whole_account)
+        replaced = self._whole | self._clear_deleted()
         for row in stored:
-            if row.number not in pairs and (row.parent in self._whole or (scope and row in scope)):
+            if row.number not in pairs and (row.parent in replaced or (scope and row in scope)):
                 pairs[row.number], row.status = (copy(row), row), "removed"
         if scope:
             scope.retire()
@@ -73,6 +87,15 @@ class Import:
             except InputError as error:
                 raise blamed(entry, error) from None
         return keywords
+
+    def _clear_deleted(self) -> set[int]:
+        """Remove what was under a deleted row, even if a new one now has its name and number."""
+        tree, under = self._tree, set(self._deleted)
+        for kind in LEVELS if under else ():
+            rows = [row for row in tree.live(kind) if row.parent in under]
+            under.update(row.number for row in rows)
+            tree.set_status([row for row in rows if row.number not in tree.before], "removed")
+        return under
 
     def _apply(self, entry: Entry) -> None:
         row = self._row_of(entry)
@@ -104,7 +127,9 @@ class Import:
         foreign = tree.spelled(entry.parent.advertiser), entry.foreign_id or ""
         if (row := self._foreign.get(foreign)) and type(row) is kind:
             self._visit(row, entry)
-            if entry.name and kind is not AdRow:
+            if entry.status == "removed":
+                self._deleted.add(row.number)
+            elif entry.name and kind is not AdRow:
                 tree.rename(row, entry.name)
             return row
         if entry.name is UNSET:
@@ -127,7 +152,9 @@ class Import:
             return given
         if not entry.is_whole:
             return qualified
-        is_corrected = rival.source == self._source(entry.source) and not self._request.advertiser
+        is_corrected = (
+            rival.source == self._source(entry.source, entry.form) and not self._request.advertiser
+        )
         if is_corrected or owner in (given, DEFAULT_NAME):
             return given
         raise InputError(f"{owner!r} has an ad with the id {given!r}; use another, or delete it")
@@ -150,7 +177,7 @@ class Import:
     def _found_or_added(self, kind: type[Row], parent: int, name: str, entry: Entry) -> Row:
         is_an_id = entry.parent.advertiser == entry.parent.campaign  # of an ad that stands alone
         if not (row := self._tree.find(kind, parent, name, loosely=not is_an_id)):
-            row = self._tree.add(kind, parent, name, self._source(entry.source))
+            row = self._tree.add(kind, parent, name, self._source(entry.source, entry.form))
             self._renew(row, entry)
         return row
 
@@ -162,7 +189,7 @@ class Import:
         """Do what follows from a file's having a row at all."""
         request = self._request
         if request.sync or row.status == "removed":
-            row.source = self._source(entry.source)
+            row.source = self._source(entry.source, entry.form)
         is_replaced = isinstance(row, KeywordRow) and row.parent in self._whole
         if is_replaced or row.status == "removed":
             row.status = "active"
@@ -179,7 +206,8 @@ class Import:
         if not self._ledger:
             return [], 0
         parents, last = {parent for parent, _ in given} | self._whole, last_keyword(self._ledger)
-        if self._request.sync or 0 in parents:  # a keyword that is known only by its foreign id
+        # A keyword that is known only by its foreign id has 0 for a parent.
+        if self._request.sync or self._deleted or 0 in parents:
             return load_rows(self._ledger, KeywordRow), last
         known = [number for number in parents if self._tree.before[number]]
         return load_rows(self._ledger, KeywordRow, parent=known), last

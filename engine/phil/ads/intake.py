@@ -10,7 +10,7 @@ from typing import Any
 from phil.ads.changes import Changes
 from phil.ads.importing import Import, Request
 from phil.ads.office import Office
-from phil.campaigns import Entry, Skipped
+from phil.campaigns import UNUSED_BUDGET, UNUSED_LIST, Entry, Skipped
 from phil.documents import as_records
 from phil.errors import InputError, NoStoreError
 from phil.readers.ads import entries_of, read_ads
@@ -44,6 +44,9 @@ def read(
             skipped[item.kind] += 1
         else:
             entries.append(item)
+    if not entries and (UNUSED_LIST.kind in skipped or UNUSED_BUDGET.kind in skipped):
+        cause = "campaigns keep copies of a shared list or budget"
+        raise InputError(f"{cause}; import it with those that use it")
     return entries, dict(sorted(skipped.items()))
 
 

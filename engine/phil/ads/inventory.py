@@ -89,7 +89,7 @@ def build_standing(tree: Tree) -> Standing:
     spans = np.array([_span(*line[:3]) for line in lines], np.int32).reshape(-1, 2)
     return Standing(
         np.array([[row.number for row in line] for line in lines], np.int64).reshape(-1, 4),
-        np.array([li[0].in_stock and {r.status for r in li} == {"active"} for li in lines], bool),
+        np.array([li[0].in_stock and {r.state for r in li} == {"active"} for li in lines], bool),
         spans[:, 0].copy(),
         spans[:, 1].copy(),
         np.array([-1 if (b := bid_of(*line[:2])) is None else b for line in lines], np.int64),

@@ -51,7 +51,7 @@ class Keywords(NamedTuple):
 
 
 def build_keywords(wording: Wording, rows: Iterable[KeywordRow]) -> Keywords:
-    ordered = sorted((r for r in rows if r.status == "active"), key=lambda r: (r.parent, r.number))
+    ordered = sorted((r for r in rows if r.state == "active"), key=lambda r: (r.parent, r.number))
     keys, terms, steps, filed, sizes = array("Q"), array("Q"), array("Q"), array("i"), array("i")
     spellings: set[bytes] = set()
     longest = 0

@@ -41,7 +41,7 @@ def flat_records(tree: Tree, keywords: list[KeywordRow]) -> Iterator[Record]:
 
     def of(row: Row, prefix: str, *names: str) -> Record:
         values = {name: getattr(row, name) for name in names}
-        values["status"] = row.status.replace("held", "paused")
+        values["status"] = "held" if row.held else row.status
         for name, negative in (("keywords", False), ("negative_keywords", True)):
             every = owned.get((row.number, negative), [])
             # One that was removed keeps the group's ads from matching on their text.
@@ -71,7 +71,7 @@ def flat_records(tree: Tree, keywords: list[KeywordRow]) -> Iterator[Record]:
 
 
 def _flat_keyword(row: KeywordRow) -> str | Record:
-    status = None if row.status == "active" else row.status
+    status = None if row.state == "active" else row.state
     more = {"bid": _amount(row.bid), "status": status, "url": row.url}
     text, given = written(row.name, row.match), {n: v for n, v in more.items() if v is not None}
     return {"text": text, **given} if given else text

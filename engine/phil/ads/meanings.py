@@ -10,6 +10,7 @@ from phil.search.meanings import GAIN, Meanings
 from phil.search.pool import Pool, Question
 from phil.search.ranking import meanings_of
 from phil.sparse import cosines_to_centroid, unit_rows
+from phil.text.languages import SALES_TALK, SHOPPING
 
 _FEWEST_DOCUMENTS = 4  # that match, for them and not the ads to tell the meanings
 _BY_CONCEPT = 0.25  # beside the cosine of terms; it decides for an ad that shares no word
@@ -27,8 +28,7 @@ def meanings_for(stock: Stock, question: Question, ads: Ints) -> tuple[Ints, Flo
     found = meanings_of(documents if by_documents else stock.snapshot, question.text)
     if found is None or not found.claims.openness:
         return None
-    sizes = np.bincount(found.of_candidates + 1, minlength=len(found.named) + 1)[1:]
-    shared = np.flatnonzero(sizes > 1)  # a lone text is just different, not another meaning
+    shared = _with_common_ground(found)
     if len(shared) < 2:
         return None
     snapshot = stock.with_documents if by_documents else stock.snapshot
@@ -46,6 +46,17 @@ def quotas_of(rivals: Ints, likelihoods: Floats, leader: int, k: int) -> list[in
         Items(groups, ones, ones, unlike), likelihoods, first, k, GAIN, novelty=0.0, typicality=0.0
     )
     return list(np.bincount(groups[chosen], minlength=len(rivals)).tolist())
+
+
+def _with_common_ground(found: Meanings) -> Ints:
+    """Return the meanings in which two texts share a word that is more than sales talk."""
+    analyzer, keys = found.pool.snapshot.analyzer, found.pool.keys
+    talk = " ".join(words.get(analyzer.language, "") for words in (SHOPPING, SALES_TALK))
+    terms, meanings = found.profiles.columns, found.of_candidates[found.members]
+    owners = meanings[found.profiles.row_of_each()]
+    telling = (owners >= 0) & ~np.isin(keys[terms], analyzer.query(talk))
+    pairs, uses = np.unique(owners[telling] * len(keys) + terms[telling], return_counts=True)
+    return np.unique(pairs[uses > 1] // len(keys))
 
 
 def _nearest(pool: Pool, found: Meanings, meanings: Ints) -> Ints:

@@ -15,14 +15,11 @@ from phil.store.market import KeywordRow, Row
 
 
 def values_of(entry: Entry, row: Row) -> Iterator[tuple[str, Any]]:
-    """Yield what an entry sets. It cannot lift a pause that the collection's owner made."""
     for name in _attributes(type(entry), type(row)):
         value = getattr(entry, name)
-        if value is not UNSET and (name, row.status, value != "removed") != (
-            "status",
-            "held",
-            True,
-        ):
+        if (name, value) == ("status", "held"):
+            yield "held", True
+        elif value is not UNSET:
             yield name, json.encode(value).decode() if name == "fields" else value
 
 
@@ -48,6 +45,10 @@ def merge_keywords(
             pairs[row.number] = copy(row), row
         elif entry.status == "removed":
             continue  # an export can list a removed keyword beside a live one with its words
+        is_own = row.status != "removed" and not row.listed
+        if is_own and entry.listed:
+            continue  # the campaign has this negative whatever becomes of the list
+        row.listed = entry.listed
         renew(row, entry)
         row.name = name or row.name
         for attribute, value in values_of(entry, row):
@@ -66,4 +67,4 @@ def blamed(entry: Entry, cause: object) -> InputError:
 @cache
 def _attributes(given: type[Entry], stored: type[Row]) -> list[str]:
     shared = (name for name in given.__struct_fields__ if name in stored.__struct_fields__)
-    return [name for name in shared if name not in ("source", "parent", "name")]
+    return [name for name in shared if name not in ("source", "parent", "name", "listed")]

@@ -8,19 +8,19 @@ from collections import Counter, defaultdict
 from urllib.parse import urlsplit
 
 from phil.ads.tree import Tree, folded
-from phil.campaigns import DEFAULT_NAME, Ad, Campaign, Entry
+from phil.campaigns import DEFAULT_NAME, Ad, Campaign, Entry, Form
 from phil.errors import InputError
-from phil.store.market import AdRow, CampaignRow, Row
+from phil.store.ledger import Ledger
+from phil.store.market import AdRow, CampaignRow, KeywordRow, Row, load_rows
 
 _log = logging.getLogger("phil")
 
 
-def name_owners(tree: Tree, entries: list[Entry]) -> None:
+def name_owners(ledger: Ledger | None, tree: Tree, entries: list[Entry]) -> None:
     """Give each such file to the advertiser that has its rows, or to one named after its site."""
-    flat = {entry.source for entry in entries if isinstance(entry, Ad) and entry.is_whole}
     files: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
-        if entry.parent.advertiser == DEFAULT_NAME and entry.source not in flat:
+        if entry.parent.advertiser == DEFAULT_NAME and entry.form != Form.flat:
             files[entry.source].append(entry)
     sites = {
         source: Counter(_site(e.url) for e in some if isinstance(e, Ad) and e.url)
@@ -29,7 +29,7 @@ def name_owners(tree: Tree, entries: list[Entry]) -> None:
     every = sum(sites.values(), Counter[str]())
     for source, some in files.items():
         own = sites[source] or (every if len(every) == 1 else Counter())
-        owners = _having(tree, some, set(own))
+        owners = _having(ledger, tree, some)
         if len(owners) > 1:
             listed = ", ".join(map(repr, sorted(owners)[:5]))
             raise InputError(f"{source}: it could be for any of {listed}; give --advertiser")
@@ -40,31 +40,40 @@ def name_owners(tree: Tree, entries: list[Entry]) -> None:
             entry.parent = places[entry.parent]
 
 
-def _having(tree: Tree, entries: list[Entry], sites: set[str]) -> set[str]:
-    """Return the advertisers that have any of some entries' rows, unless their site is another."""
+def _having(ledger: Ledger | None, tree: Tree, entries: list[Entry]) -> set[str]:
+    """Return the advertisers that have some of a file's rows.
+
+    Names such as "Campaign 1" and ids such as 1 are anyone's, so a whole ad must agree if it can.
+    """
     places = {entry.parent for entry in entries}
-    names = {place.campaign for place in places} | {e.name for e in entries if type(e) is Campaign}
-    # Every feed has the same campaign, so a supplemental one is known only by its products.
-    is_supplement = all(isinstance(entry, Ad) and not entry.title for entry in entries)
-    campaigns = {folded(name) for name in names if name and not is_supplement}
-    ads = {entry.name for entry in entries if isinstance(entry, Ad)}
-    foreign = {
-        *filter(None, [p.foreign_id for p in places] + [e.foreign_id or None for e in entries])
+    foreign = {each.foreign_id for each in places} | {each.foreign_id or None for each in entries}
+    ids = [key for key in foreign if key]
+    keywords = load_rows(ledger, KeywordRow, foreign_id=ids) if ledger else []
+    owners = {
+        tree.owner(r)
+        for r in [*tree.live(Row), *keywords]
+        if r.foreign_id and r.foreign_id in foreign
     }
+    ads = {entry.name: entry for entry in entries if isinstance(entry, Ad)}
+    selling = set()
+    for row in tree.live(AdRow):
+        selling.add(owner := tree.owner(row))
+        given = ads.get(row.name) or ads.get(row.name.removeprefix(f"{owner}/"))
+        if given and _agrees(given, row):
+            owners.add(owner)
+    if owners or entries[0].form == Form.feed:
+        return owners
+    names = {place.campaign for place in places} | {e.name for e in entries if type(e) is Campaign}
+    campaigns = {folded(name) for name in names if name}
+    named = {tree.owner(row) for row in tree.live(CampaignRow) if folded(row.name) in campaigns}
+    return named - selling if any(ad.url for ad in ads.values()) else named
 
-    def is_named(row: Row, owner: str) -> bool:
-        if isinstance(row, AdRow) and not ads.isdisjoint((row.name, row.name[len(owner) + 1 :])):
-            return True
-        is_campaign = isinstance(row, CampaignRow) and folded(row.name) in campaigns
-        return row.foreign_id in foreign or is_campaign
 
-    found, their_sites = set(), defaultdict(set)
-    for row in tree.live(Row):
-        if is_named(row, owner := tree.owner(row)):
-            found.add(owner)
-        if isinstance(row, AdRow) and row.url:
-            their_sites[owner].add(_site(row.url))
-    return {o for o in found if not (sites and their_sites[o] and sites.isdisjoint(their_sites[o]))}
+def _agrees(given: Ad, row: AdRow) -> bool:
+    if not (given.url and row.url):
+        return not given.title or given.title == row.title or given.form != Form.feed
+    is_alike = given.title == row.title or given.form != Form.feed  # its id holds a headline
+    return given.url == row.url or (is_alike and _site(given.url) == _site(row.url))
 
 
 def _site(url: str) -> str:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from phil.ads.grams import Grams, grams_of
-from phil.ads.implying import FAINT, Implier, emphasis, implied, reading_of
+from phil.ads.implying import FAINT, Implier, emphasis, has_subject, implied, reading_of
 from phil.ads.signals import cosines, in_heads, spelled
 from phil.ads.titles import NO_ID, Titles, index_titles, rarity
-from phil.arrays import Floats, Ints, Keys
+from phil.arrays import Flags, Floats, Ints, Keys
 from phil.index.files import Arrays
 from phil.index.postings import score_documents
 from phil.index.segment import Segment
@@ -141,6 +141,17 @@ class Judge:
         texts = segment.word_keys, segment.word_starts, segment.words, segment.starts
         head = in_heads(*texts, terms, shares, positions)
         return np.array([coverage, keyword, cosine, gram_coverage, head]), wholeness
+
+    def is_elsewhere(self, asked: Asked, positions: Ints) -> Flags:
+        """Flag the ads of a known subject that lack a word of the query that has another."""
+        if (contexts := asked.contexts) is None:
+            return np.zeros(len(positions), np.bool_)
+        snapshot, vectors = self._snapshot, self._snapshot.concepts(positions)
+        held = score_documents(
+            snapshot.postings, snapshot.mean_length, asked.terms, asked.shares, positions
+        )[2]
+        foreign = has_subject(contexts)[:, None] & ~held & (implied(contexts, vectors) == 0)
+        return np.asarray(foreign.any(axis=0) & (np.diff(vectors.starts) > 0))
 
     def support(self, asked: Asked, keys: Keys) -> Floats:
         """Return 1 for each term that the query has, and else how strongly it implies the term."""

@@ -9,14 +9,17 @@ from xxhash import xxh3_64_intdigest as key_of
 
 from phil.ads.changes import Pair
 from phil.ads.tree import Tree
+from phil.campaigns import Form
 from phil.store.market import LEVELS, AdRow, Row
 
+_FORMS = 8  # a file's key ends in its form
 
-def source_key(source: str) -> int:
+
+def source_key(source: str, form: Form) -> int:
     """Records and pipes have no lasting name, so each import of them counts as another file."""
-    if not os.path.isfile(source):  # noqa: PTH113 (is_file can raise)
-        return secrets.randbits(63)
-    return key_of(os.fsencode(os.path.realpath(source))) >> 1
+    is_file = os.path.isfile(source)  # noqa: PTH113 (is_file can raise)
+    key = key_of(os.fsencode(os.path.realpath(source))) if is_file else secrets.randbits(64)
+    return key // (2 * _FORMS) * _FORMS + form
 
 
 class Scope:
@@ -35,7 +38,9 @@ class Scope:
         lacks = Counter(row.source for row in tree.live(AdRow) if row.number not in tree.before)
         self._tree, self._whole = tree, whole
         self._shared = shared and shared | {key for key in had if had[key] >= lacks[key]}
-        self._versions = files | {row.source for row in earlier if row.status != "removed"}
+        forms = {Form.flat, *(key % _FORMS for key in files)}  # an export of Phil's is flat
+        sources = {row.source for row in earlier if row.status != "removed"}
+        self._versions = files | {key for key in sources if key % _FORMS in forms}
         self._owners = {tree.owner(tree.rows[number]) for number in tree.before}
 
     def __contains__(self, row: Row) -> bool:

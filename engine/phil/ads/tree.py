@@ -85,9 +85,13 @@ class Tree:
         self._file(row)
 
     def set_status(self, rows: Iterable[Row], status: str) -> None:
+        """A hold outlasts a removal, since the next file may bring the row back."""
         for row in rows:
             self.touch(row)
-            row.status = status
+            if status != "held":
+                row.status = status
+            if status != "removed":
+                row.held = status == "held"
 
     def live(self, kind: type[R]) -> list[R]:
         return [r for r in self.rows.values() if isinstance(r, kind) and r.status != "removed"]

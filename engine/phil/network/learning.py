@@ -47,8 +47,10 @@ _TRIED = 3  # times as many concepts as may be kept, since most newborns merge o
 _FOR_PARENTS, _FEW = 0.125, 16  # this share of the concepts after the first few is kept for parents
 _CONCEPT_COST, _LINKS_PAID = 2.6, 15  # a concept must gain so many nats for each of its first links
 # The universal node starts weak on terminals that are in over this share of the texts. Otherwise it
-# would keep the words of a subject that most texts have.
+# would keep the words of a subject that most texts have. Among few texts the share is lower, since
+# a concept has less evidence to win words back with: 200 texts on three subjects often gave none.
 _WIDESPREAD, _HEAD_START = 0.35, 0.25
+_FEW_TEXTS, _WIDESPREAD_AMONG_FEW = (600, 1_200), 0.1
 _LEAST_SHARE = 0.45  # of a child concept's activations that a parent must account for
 
 
@@ -64,7 +66,8 @@ def learn(
     `anchors` has a flag for every terminal, which says whether a concept may start from it.
     """
     corpus, rng = Corpus.of(texts, len(anchors)), np.random.default_rng(seed)
-    universal = corpus.rates * np.where(corpus.idf < -np.log(_WIDESPREAD), _HEAD_START, 1)
+    widespread = np.interp(texts.height, _FEW_TEXTS, (_WIDESPREAD_AMONG_FEW, _WIDESPREAD))
+    universal = corpus.rates * np.where(corpus.idf < -np.log(widespread), _HEAD_START, 1)
     draft, unexplained, has_parents = empty_draft(universal), corpus.texts, False
     leaves = concepts - int(_FOR_PARENTS * max(concepts - _FEW, 0))
     for number, plan in enumerate(_PLAN):

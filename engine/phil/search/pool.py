@@ -54,7 +54,7 @@ class Pool:
         self.snapshot, self.question, self.positions = snapshot, question, positions
         keys, self.words, self.starts = snapshot.texts(positions, question.terms)
         self.terms, firsts = number_keys(keys)
-        distinct = keys[firsts]
+        self.keys = distinct = keys[firsts]
         self.idf, uses = snapshot.idf(distinct), Counter(question.terms.tolist())
         self.asked, asked = len(uses), distinct[: len(uses)]
         self.trust = min(max((snapshot.mean_tokens / _TOKENS_TRUSTED) ** 2, _LEAST_TRUST), 1.0)

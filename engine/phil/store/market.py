@@ -31,9 +31,14 @@ class Row(Struct, gc=False):
     number: int
     parent: int
     name: str
-    status: str = "active"  # or "paused" by a file, "held" by the collection's owner, "removed"
+    status: str = "active"
     source: int = 0  # the key of the file that it came from
     foreign_id: str | None = None
+    held: bool = False  # paused by the collection's owner, which no file undoes
+
+    @property
+    def state(self) -> str:
+        return "paused" if self.held and self.status == "active" else self.status
 
 
 class AdvertiserRow(Row):
@@ -71,6 +76,7 @@ class KeywordRow(Row):
     negative: bool = False
     bid: int | None = None
     url: str | None = None
+    listed: bool = False  # it is there only as a copy from a shared list
 
 
 R = TypeVar("R", bound=Row)

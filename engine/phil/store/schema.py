@@ -33,13 +33,13 @@ lessons = _table("phil_lessons", "collection number title text")
 
 # Advertisers, campaigns, groups and ads are one tree and share their numbers. A keyword has a
 # number of another series, and any of them as its parent.
-_IN_TREE = "collection number parent name status source foreign_id"
+_IN_TREE = "collection number parent name status source foreign_id held"
 _DATES = "start_date end_date"
 advertisers = _table("phil_advertisers", _IN_TREE)
 campaigns = _table("phil_campaigns", f"{_IN_TREE} daily_budget shared_budget time_zone {_DATES}")
 ad_groups = _table("phil_ad_groups", f"{_IN_TREE} bid {_DATES}")
 ads = _table("phil_ads", f"{_IN_TREE} title text url fields bid default_bid in_stock {_DATES}")
-keywords = _table("phil_keywords", f"{_IN_TREE} match negative bid url")
+keywords = _table("phil_keywords", f"{_IN_TREE} match negative bid url listed")
 markets = _table(
     "phil_markets",
     "collection secret revision wording ads unlearned turn reserve floor token_seconds",

@@ -51,6 +51,12 @@ SHOPPING = {
     "spanish": "barato comprar mejor oferta online precio",
 }
 
+# What any seller says, which therefore marks no meaning of a query.
+SALES_TALK = {
+    "english": """day delivery fast free great guarantee new next offer order quality return save
+        shipping stock warranty year""",
+}
+
 # These are indexed, but a query is matched on them only if it has no other words.
 STOP_WORDS = {
     "english": """

@@ -19,7 +19,7 @@ def upgrade() -> None:
     _tree("phil_ad_groups", bid=_WHOLE, **dates)
     shown = {"title": _TEXT, "text": _TEXT, "url": _TEXT, "fields": _TEXT}
     _tree("phil_ads", **shown, bid=_WHOLE, default_bid=_WHOLE, in_stock=_FLAG, **dates)
-    _tree("phil_keywords", match=_TEXT, negative=_FLAG, bid=_WHOLE, url=_TEXT)
+    _tree("phil_keywords", match=_TEXT, negative=_FLAG, bid=_WHOLE, url=_TEXT, listed=_FLAG)
     op.create_index("phil_keywords_parent", "phil_keywords", ["collection", "parent"])
     op.create_index("phil_campaigns_parent", "phil_campaigns", ["collection", "parent"])
     _table(
@@ -36,7 +36,7 @@ def upgrade() -> None:
 
 def _tree(table: str, /, **values: Any) -> None:
     shared = {"parent": _WHOLE, "name": _TEXT, "status": _TEXT, "source": _WHOLE}
-    _table(table, {"number": _WHOLE}, **shared, foreign_id=_TEXT, **values)
+    _table(table, {"number": _WHOLE}, **shared, foreign_id=_TEXT, held=_FLAG, **values)
 
 
 def _table(table: str, keys: dict[str, Any], /, **values: Any) -> None:

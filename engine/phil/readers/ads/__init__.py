@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from typing import Any
 
-from phil.campaigns import Entry, Skipped
+from phil.campaigns import Entry, Form, Skipped
 from phil.documents import as_records
 from phil.readers.ads.feeds import read_feed
 from phil.readers.ads.flat import read_flat
@@ -37,7 +37,7 @@ def read_ads(
     for path in [paths] if isinstance(paths, str | PathLike) else paths:
         with Source(path, encoding, unzips=True) as source:
             yield from _read(source, advertiser, bulk_files)
-    yield from read_microsoft(bulk_files, advertiser)
+    yield from _of(Form.microsoft, read_microsoft(bulk_files, advertiser))
 
 
 def entries_of(
@@ -55,15 +55,22 @@ def _read(
     if JSON_START.match(head) or source.suffix in (".json", ".jsonl", ".ndjson"):
         return read_flat(rows_of(source.name, read_json(source, Columns(keyed=False))), advertiser)
     if head.startswith("<"):
-        return read_feed(rows_of(source.name, read_items(source)), advertiser)
+        return _of(Form.feed, read_feed(rows_of(source.name, read_items(source)), advertiser))
     sheet = Sheet(source)
     match format_of(sheet) if sheet.header else None:
         case "flat":
             return read_flat(sheet.rows(), advertiser)
         case "feed":
-            return read_feed(sheet.rows(), advertiser)
+            return _of(Form.feed, read_feed(sheet.rows(), advertiser))
         case "google":
-            return read_google(sheet, advertiser)
+            return _of(Form.google, read_google(sheet, advertiser))
         case "microsoft":
             bulk_files.append(bulk_rows(sheet))
     return ()
+
+
+def _of(form: Form, items: Iterable[Entry | Skipped]) -> Iterator[Entry | Skipped]:
+    for item in items:
+        if isinstance(item, Entry):
+            item.form = form
+        yield item

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import UNSET, UnsetType
 
-from phil.campaigns import DEFAULT_NAME, Ad, Place
+from phil.campaigns import DEFAULT_NAME, Ad, Place, Status
 from phil.readers import web_pages
 from phil.readers.ads.rows import Row, settled
 from phil.readers.ads.words import key_of, one_of, stock_of, text_of, url_of
@@ -34,7 +34,8 @@ def read_feed(rows: Iterable[Row], advertiser: str | None) -> Iterator[Ad]:
             text=row.given(_plain, *_TEXTS),
             url=row.read(url_of, *_LINKS),
             fields=_named(row, fields) if is_full else UNSET,
-            in_stock=_is_offered(row),
+            status=_status(row, is_full),
+            in_stock=row.given(stock_of, "availability"),
             end_date=row.date("expirationdate") or (None if is_full else UNSET),
         )
 
@@ -45,14 +46,12 @@ def _named(row: Row, keys: list[str]) -> dict[str, object]:
     return {name.removeprefix("g:").lower().replace(" ", "_"): cell for name, cell in fields}
 
 
-def _is_offered(row: Row) -> bool | UnsetType:
-    """A feed's pause is kept apart from the status, so that neither undoes the other."""
-    in_stock = row.given(stock_of, "availability")
+def _status(row: Row, is_full: bool) -> Status | UnsetType:
     paused = row.read(lambda cell: one_of(cell, _PAUSES, "ads or all, or leave it empty"), "pause")
     excluded = ",".join(str(cell) for key, cell in row.cells.items() if _EXCLUDED in key)
     if paused or {"shopping", "shoppingads"} & set(map(key_of, excluded.split(","))):
-        return False
-    return in_stock
+        return "paused"
+    return "active" if is_full or not {"pause", _EXCLUDED}.isdisjoint(row.headers) else UNSET
 
 
 def _plain(cell: object) -> str:

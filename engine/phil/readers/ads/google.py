@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from phil.campaigns import DEFAULT_NAME, Ad, Entry, Keyword, Place, Skipped
+from phil.campaigns import DEFAULT_NAME, UNUSED_LIST, Ad, Entry, Keyword, Place, Skipped
 from phil.readers.ads import exports
 from phil.readers.ads.google_parents import Parents
 from phil.readers.ads.google_rows import (
@@ -70,7 +70,7 @@ class _Export:
     def _outside_campaigns(self, row: Row, kind: str, place: Place) -> Iterator[Entry | Skipped]:
         if row.has(*LIST):
             if self._list(row) not in self._used_lists:
-                yield Skipped("row of a list that no campaign uses")
+                yield UNUSED_LIST
         elif kind == "keyword":
             yield keyword(row, place)
         elif kind in ("ad", "ad group") or (row.has(*BUDGET) and not row.has("budgetname")):
@@ -107,6 +107,7 @@ class _Export:
             raise row.error("its negative keyword list is not in the file; export that too")
         for member in (each for each in self._lists[self._list(row)] if kind_of(each) == "keyword"):
             entry = keyword(member, campaign, is_listed=True)
+            entry.listed = True
             entry.status = "removed" if row.status("status") == "removed" else entry.status
             yield entry
 

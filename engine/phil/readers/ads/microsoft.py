@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import UNSET, UnsetType
 
-from phil.campaigns import Ad, AdGroup, Campaign, Entry, Place, Skipped
+from phil.campaigns import UNUSED_BUDGET, Ad, AdGroup, Campaign, Entry, Place, Skipped
 from phil.readers.ads import exports
 from phil.readers.ads.microsoft_keywords import ASSOCIATION, MEMBER, Lists, keyword
 from phil.readers.ads.microsoft_links import Links, required
@@ -52,7 +52,7 @@ class _Bulk:
             yield keyword(row, self._links.account(row))
         elif kind == "budget":
             if id(row) not in self._used_budgets:
-                yield Skipped("budget that no campaign uses")
+                yield UNUSED_BUDGET
         elif kind.endswith("negativekeyword"):
             raise row.error("it is not known; write Campaign or Ad Group Negative Keyword", "type")
         elif kind not in _FRAME:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import UNSET
 
-from phil.campaigns import Keyword, Match, Place, Skipped
+from phil.campaigns import UNUSED_LIST, Keyword, Match, Place, Skipped
 from phil.readers.ads import exports
 from phil.readers.ads.keywords import keyword_of, match_of
 from phil.readers.ads.microsoft_links import Links, required
@@ -53,7 +53,7 @@ class Lists:
         if self._key(member, "parentid") not in self._used:
             if not self._list(member, "parentid"):
                 raise member.error("its list cannot be found; import the list and its associations")
-            yield Skipped("row of a list that no campaign uses")
+            yield UNUSED_LIST
 
     def negatives(self, association: Row) -> Iterator[Keyword]:
         campaign = required(association, self._links.campaign(association), "campaign")
@@ -63,6 +63,7 @@ class Lists:
         statuses = [row.status("status") for row in (association, listed) if row]
         for member in members:
             entry = keyword(member, campaign, by_id=False)  # the copies cannot all have its id
+            entry.listed = True
             entry.status = "removed" if "removed" in statuses else entry.status
             yield entry
 

@@ -24,6 +24,7 @@ _STATUSES: dict[str, Status] = {
     **dict.fromkeys(("active", "enabled", "eligible", "true", "on", "yes"), "active"),
     **dict.fromkeys(("paused", "inactive", "disabled", "false", "off", "no"), "paused"),
     **dict.fromkeys(("removed", "deleted"), "removed"),
+    "held": "held",
 }
 _STOCK = {
     **dict.fromkeys(("instock", "limitedavailability", "available", "true", "yes", "1"), True),
