@@ -47,10 +47,14 @@ def show_slate(slate: "Slate") -> None:
 
 def _show_ad(ad: "ShownAd") -> None:
     _print(Text())
-    title = " ".join(plain(ad.title[:_TITLE]).split())
-    _print(Text.assemble((title, "bold"), (f"  {plain(ad.advertiser)}", "dim")), 4, lead="Ad")
+    heading = Text.assemble((_title(ad.title), "bold"), (f"  {plain(ad.advertiser)}", "dim"))
+    _print(heading, indent=4, lead="Ad")
     for line in filter(None, (" ".join(ad.text[:_TITLE].split()), ad.url)):
         _print(Text(plain(line)), indent=4)
+
+
+def _title(title: str) -> str:
+    return " ".join(plain(title[:_TITLE]).split())
 
 
 def _named(key: str | None, query: str) -> Text:
@@ -84,7 +88,7 @@ def _meaning_line(meaning: Meaning) -> Text:
 
 
 def _show_hit(rank: int, hit: Hit, meanings: list[Meaning], explain: bool) -> None:
-    title = " ".join(plain(hit.title[:_TITLE]).split())
+    title = _title(hit.title)
     line = Text.assemble((title or plain(hit.id), "bold"))
     if hit.meaning is not None and len(meanings) > 1:
         line.append(f"  [{plain(meanings[hit.meaning].label)}]", _colour(hit.meaning))

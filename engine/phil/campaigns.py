@@ -102,6 +102,10 @@ UNUSED_LIST = Skipped("row of a list that no campaign in the files uses")
 UNUSED_BUDGET = Skipped("budget that no campaign in the files uses")
 
 
+def located(source: str, line: int) -> str:
+    return f"{source}, line {line}" if source else f"record {line}"
+
+
 def written(name: str, match: str) -> str:
     """Return a keyword with the marks of its match type."""
     return _MARKS[match].format(name)

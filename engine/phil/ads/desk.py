@@ -15,7 +15,7 @@ from phil.ads.options import SLOTS, Breakdown
 from phil.ads.slate import Slate, slate_of
 from phil.ads.tokens import verify
 from phil.ads.tree import Tree, line_of
-from phil.documents import UNSTORABLE, as_ids, to_id
+from phil.documents import as_ids, to_id
 from phil.errors import InputError
 from phil.index.snapshot import Snapshot
 from phil.search.options import check_query, check_whole
@@ -182,7 +182,7 @@ class Ads:
 
     def get(self, ids: Iterable[str]) -> builtins.list[Record]:
         """Return the id, title and text of those of some ads that exist."""
-        keys = [key for key in as_ids(ids) if not UNSTORABLE.search(key)]
+        keys = as_ids(ids)
         with self._keeper.reading() as ledger:
             ads = [ad for ad in load_rows(ledger, AdRow, name=keys) if ad.status != "removed"]
         return [{"id": ad.name, "title": ad.title, "text": ad.text} for ad in ads]

@@ -10,7 +10,7 @@ from phil.ads.candidates import Candidates, Matcher
 from phil.ads.inventory import AD, ADVERTISER, zone_of
 from phil.ads.matching import Outcome, by_auction, qualities_of
 from phil.ads.tree import NOUNS, Line
-from phil.campaigns import amount_of
+from phil.campaigns import MICROS, amount_of
 
 Verdict = tuple[str, str]  # a reason, and a sentence
 
@@ -102,7 +102,7 @@ def _by_rank(matcher: Matcher, outcome: Outcome, line: Line, facts: dict[str, An
     """Also fill in the slot and the price, if it won one."""
     stock, (ad, _, _, advertiser) = matcher.stock, line
     entrants = stock.standing.lineage[outcome.entrants.positions]
-    score = f"bid × quality, {facts['bid_micros'] * facts['quality'] / 1e6:.4g}"
+    score = f"bid × quality, {facts['bid_micros'] * facts['quality'] / MICROS:.4g}"
     for slot, (place, price) in enumerate(outcome.winners, 1):
         if entrants[place, AD] == ad.number:
             facts |= {"slot": slot, "price_micros": price}

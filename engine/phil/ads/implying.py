@@ -11,6 +11,7 @@ from phil.kernels import guarded
 from phil.network.embedding import WIDTH
 from phil.search.pool import Reading
 from phil.sparse import product, strongest, unit_rows
+from phil.text.vocabulary import parts_of
 
 # A network counts if its usual text had so many terminals, or if concepts cause such a share of
 # them. One learned from 53,000 ad titles had 3.1 and 0.49: it added nothing to nDCG, doubled the
@@ -68,12 +69,9 @@ class Implier:
         """
         model, size = self._model, len(self._model.keys)
         compounds = model.lexicon.compounds
-        parts = [spelling.split() for spelling in model.words.take(compounds)]
-        words = model.terminals_of(
-            self._texts.analyzer.keys([word for each in parts for word in each])
-        )
-        owners = np.append(np.arange(size), words)
-        sources = np.append(np.arange(size), compounds.repeat([len(each) for each in parts]))
+        parts, starts = parts_of(self._texts.analyzer, model.words.take(compounds))
+        owners = np.append(np.arange(size), model.terminals_of(parts))
+        sources = np.append(np.arange(size), compounds.repeat(np.diff(starts)))
         universal = np.bincount(owners, model.network.universal[sources])[:size]
         return np.append(1 - universal / np.bincount(owners, model.rates[sources])[:size], 1)
 
@@ -85,7 +83,8 @@ def implied(contexts: Floats, vectors: Rows) -> Floats:
     """
     cosines = product(vectors, contexts)
     if contexts.shape[1] > 1:
-        cosines *= ~has_subject(contexts) | (cosines >= _FOCUSED * _focus(contexts))
+        focus = _focus(contexts)
+        cosines *= (focus <= _FOCUSED) | (cosines >= _FOCUSED * focus)
     return np.asarray(np.interp(cosines.T, _COSINES, _IMPLICATIONS))
 
 

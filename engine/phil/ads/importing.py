@@ -1,13 +1,14 @@
 """Works out what the entries of an import do to the stored ads."""
 
+from collections.abc import Iterable
 from copy import copy
 from functools import cache
 from typing import Any, NamedTuple
 
 from msgspec import UNSET
 
-from phil.ads.changes import Changes
-from phil.ads.merging import blamed, merge_keywords, values_of, where
+from phil.ads.changes import Changes, Pair
+from phil.ads.merging import blamed, merge_keywords, values_of
 from phil.ads.owners import name_owners
 from phil.ads.repeats import renumber_repeats
 from phil.ads.syncing import Scope, source_key
@@ -22,6 +23,7 @@ from phil.campaigns import (
     Form,
     Keyword,
     Place,
+    located,
 )
 from phil.errors import InputError
 from phil.store.ledger import Ledger
@@ -60,10 +62,7 @@ class Import:
         keywords = self._apply_all()
         stored, last = self._stored_keywords(keywords)
         pairs = merge_keywords(tree, stored, keywords, last, self._renew)
-        files = {self._source(entry.source, entry.form) for entry in request.entries}
-        flat = {self._source(e.source, e.form) for e in request.entries if e.form == Form.flat}
-        shared = set() if request.advertiser else flat
-        scope = request.sync and Scope(tree, pairs.values(), files, shared, request.whole_account)
+        scope = self._scope(pairs.values()) if request.sync else None
         replaced = self._whole | self._clear_deleted()
         for row in stored:
             if row.number not in pairs and (row.parent in replaced or (scope and row in scope)):
@@ -87,6 +86,13 @@ class Import:
             except InputError as error:
                 raise blamed(entry, error) from None
         return keywords
+
+    def _scope(self, keywords: Iterable[Pair]) -> Scope:
+        request = self._request
+        forms = {self._source(entry.source, entry.form): entry.form for entry in request.entries}
+        flat = {key for key, form in forms.items() if form == Form.flat}
+        shared = set() if request.advertiser else flat
+        return Scope(self._tree, keywords, set(forms), shared, request.whole_account)
 
     def _clear_deleted(self) -> set[int]:
         """Remove what was under a deleted row, even if a new one now has its name and number."""
@@ -115,7 +121,8 @@ class Import:
             if earlier != value and (teller.source == entry.source or name == "title"):
                 raise InputError(
                     f"the {NOUNS[type(row)]} {row.name!r} has another {name.replace('_', ' ')} "
-                    f"at {where(teller)}; make them agree, or give each a name of its own"
+                    f"at {located(teller.source, teller.line)}; "
+                    "make them agree, or give each a name of its own"
                 )
             setattr(row, name, value)
         if isinstance(row, AdRow) and self._request.default_bid is not None:

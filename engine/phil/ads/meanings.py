@@ -1,15 +1,18 @@
 """Which meaning of an ambiguous query each ad is for, and how many slots each meaning gets."""
 
+from functools import cache
+
 import numpy as np
 
 from phil.ads.stock import Stock
-from phil.arrays import Floats, Ints
+from phil.arrays import Floats, Ints, Keys
 from phil.dpp.proportional import Items, choose_in_proportion
 from phil.search.likeness import profiles_of
 from phil.search.meanings import GAIN, Meanings
 from phil.search.pool import Pool, Question
 from phil.search.ranking import meanings_of
 from phil.sparse import cosines_to_centroid, unit_rows
+from phil.text.analyzer import Analyzer
 from phil.text.languages import SALES_TALK, SHOPPING
 
 _FEWEST_DOCUMENTS = 4  # that match, for them and not the ads to tell the meanings
@@ -50,13 +53,18 @@ def quotas_of(rivals: Ints, likelihoods: Floats, leader: int, k: int) -> list[in
 
 def _with_common_ground(found: Meanings) -> Ints:
     """Return the meanings in which two texts share a word that is more than sales talk."""
-    analyzer, keys = found.pool.snapshot.analyzer, found.pool.keys
-    talk = " ".join(words.get(analyzer.language, "") for words in (SHOPPING, SALES_TALK))
+    keys, talk = found.pool.keys, _sales_talk(found.pool.snapshot.analyzer)
     terms, meanings = found.profiles.columns, found.of_candidates[found.members]
     owners = meanings[found.profiles.row_of_each()]
-    telling = (owners >= 0) & ~np.isin(keys[terms], analyzer.query(talk))
+    telling = (owners >= 0) & ~np.isin(keys[terms], talk)
     pairs, uses = np.unique(owners[telling] * len(keys) + terms[telling], return_counts=True)
     return np.unique(pairs[uses > 1] // len(keys))
+
+
+@cache
+def _sales_talk(analyzer: Analyzer) -> Keys:
+    lists = (words.get(analyzer.language, "") for words in (SHOPPING, SALES_TALK))
+    return analyzer.query(" ".join(lists))
 
 
 def _nearest(pool: Pool, found: Meanings, meanings: Ints) -> Ints:

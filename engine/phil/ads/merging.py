@@ -9,7 +9,7 @@ from msgspec import UNSET, json
 
 from phil.ads.changes import Pair
 from phil.ads.tree import Tree
-from phil.campaigns import Entry, Keyword
+from phil.campaigns import Entry, Keyword, located
 from phil.errors import InputError
 from phil.store.market import KeywordRow, Row
 
@@ -56,12 +56,8 @@ def merge_keywords(
     return pairs
 
 
-def where(entry: Entry) -> str:
-    return f"{entry.source}, line {entry.line}" if entry.source else f"record {entry.line}"
-
-
 def blamed(entry: Entry, cause: object) -> InputError:
-    return InputError(f"{where(entry)}: {cause}")
+    return InputError(f"{located(entry.source, entry.line)}: {cause}")
 
 
 @cache

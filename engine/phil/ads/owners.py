@@ -47,13 +47,9 @@ def _having(ledger: Ledger | None, tree: Tree, entries: list[Entry]) -> set[str]
     """
     places = {entry.parent for entry in entries}
     foreign = {each.foreign_id for each in places} | {each.foreign_id or None for each in entries}
-    ids = [key for key in foreign if key]
+    ids = {key for key in foreign if key}
     keywords = load_rows(ledger, KeywordRow, foreign_id=ids) if ledger else []
-    owners = {
-        tree.owner(r)
-        for r in [*tree.live(Row), *keywords]
-        if r.foreign_id and r.foreign_id in foreign
-    }
+    owners = {tree.owner(r) for r in [*tree.live(Row), *keywords] if r.foreign_id in ids}
     ads = {entry.name: entry for entry in entries if isinstance(entry, Ad)}
     selling = set()
     for row in tree.live(AdRow):

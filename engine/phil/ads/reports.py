@@ -47,7 +47,7 @@ def report(
 
 def _named(tree: Tree, row: Record) -> Record:
     names: Record = {key: tree.rows[row[key]].name for key in ("campaign", "ad") if key in row}
-    return {"advertiser": tree.rows[tree.rows[row["campaign"]].parent].name, **row, **names}
+    return {"advertiser": tree.owner(tree.rows[row["campaign"]]), **row, **names}
 
 
 def _order(row: Record) -> tuple[Any, ...]:

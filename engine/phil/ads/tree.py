@@ -5,7 +5,6 @@ from copy import copy
 from functools import lru_cache
 from typing import TypeVar, cast
 
-from phil.documents import UNSTORABLE
 from phil.errors import InputError
 from phil.store.ledger import Ledger
 from phil.store.market import (
@@ -163,7 +162,7 @@ def folded(name: str) -> str:
 
 def line_of(ledger: Ledger, key: str) -> Line:
     """Read just one ad and its parents."""
-    line: list[Row] = [] if UNSTORABLE.search(key) else [*load_rows(ledger, AdRow, name=[key])]
+    line: list[Row] = [*load_rows(ledger, AdRow, name=[key])]
     if not line:
         raise _no_ad(key)
     for kind in reversed(LEVELS[:-1]):

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 from sqlalchemy import ColumnElement, TableClause, delete, false, func, select
 
+from phil.documents import UNSTORABLE
 from phil.store import schema
 from phil.store.database import in_chunks, insert_rows
 from phil.store.ledger import Ledger
@@ -108,7 +109,8 @@ def load_rows(ledger: Ledger, kind: type[R], **among: Collection[int | str]) -> 
         return _select(ledger, kind)
     ((name, values),) = among.items()
     column = _TABLES[kind].c[name]
-    rows = [row for some in in_chunks([*values]) for row in _select(ledger, kind, column.in_(some))]
+    storable = [each for each in values if not (isinstance(each, str) and UNSTORABLE.search(each))]
+    rows = [row for some in in_chunks(storable) for row in _select(ledger, kind, column.in_(some))]
     return sorted(rows, key=lambda row: row.number)
 
 

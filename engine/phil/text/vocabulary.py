@@ -30,6 +30,12 @@ class Vocabulary(NamedTuple):
     def compounds(self, analyzer: Analyzer) -> tuple[Ints, Keys, Ints]:
         """Return the compounds' terminals, the keys of their words, and where each starts."""
         compounds = np.flatnonzero(self.gains)
-        parts = [self.words[terminal].encode().split() for terminal in compounds.tolist()]
-        keys = analyzer.keys([word for words in parts for word in words])
-        return compounds, keys, offsets(np.array([len(words) for words in parts]))
+        spellings = [self.words[terminal].encode() for terminal in compounds.tolist()]
+        return compounds, *parts_of(analyzer, spellings)
+
+
+def parts_of(analyzer: Analyzer, compounds: list[bytes]) -> tuple[Keys, Ints]:
+    """Return the keys of some compounds' words, and where each one's start."""
+    parts = [compound.split() for compound in compounds]
+    keys = analyzer.keys([word for words in parts for word in words])
+    return keys, offsets(np.array([len(words) for words in parts]))

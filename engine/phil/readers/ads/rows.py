@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypedDict, TypeVar
 
 from msgspec import UNSET, UnsetType
 
-from phil.campaigns import Status
+from phil.campaigns import Status, located
 from phil.documents import from_body, to_document, to_id
 from phil.errors import InputError
 from phil.readers.ads.values import amount_readings, date_of, date_readings, micros_of
@@ -54,9 +54,8 @@ class Row:
         return {"source": self.source, "line": self.line}
 
     def error(self, message: object, key: str | None = None) -> InputError:
-        where = f"{self.source}, line {self.line}" if self.source else f"record {self.line}"
         column = f', "{self.headers.get(key, key):.60}"' if key else ""
-        return InputError(f"{where}{column}: {message}")
+        return InputError(f"{located(self.source, self.line)}{column}: {message}")
 
     @contextmanager
     def blame(self) -> Iterator[None]:
