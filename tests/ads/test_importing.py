@@ -158,6 +158,22 @@ def test_an_ad_cannot_take_the_id_of_another_advertisers(collection):
         collection.ads.import_([ad("1", advertiser="bolt")])
 
 
+def test_an_ad_inherits_nothing_from_anothers_deleted_ad_with_its_id(store):
+    with phil.open(store) as collection:
+        collection.ads.import_(
+            [ad("1", advertiser="acme", bid=7), ad("2", "Hats", advertiser="acme")]
+        )
+        collection.ads.click(collection.ads.match("shoes")[0].click_token)
+        collection.ads.pause("1")
+        collection.ads.delete("1")
+        collection.ads.import_([ad("1", advertiser="bolt", bid=None)], whole_account=True)
+        listed = [(a["id"], a["status"], a["bid_micros"]) for a in collection.ads.list()]
+        assert listed == [("2", "active", 1_000_000), ("1", "active", None)]
+        assert [(a["advertiser"], a["ad"]) for a in collection.ads.report("ad")] == [
+            ("acme", "acme/1")
+        ]
+
+
 def test_ads_with_only_a_title_each_compete(collection, caplog):
     rows = [{"id": key, "title": "Running shoes"} for key in ("007", "7")]
     collection.ads.import_(rows)

@@ -155,7 +155,12 @@ class Import:
         qualified = f"{advertiser}/{given}"
         if not entry.is_whole and tree.find(AdRow, 0, qualified):
             return qualified
-        if not rival or rival.status == "removed" or (owner := tree.owner(rival)) == advertiser:
+        if not rival or (owner := tree.owner(rival)) == advertiser:
+            return given
+        if rival.status == "removed":  # it gives up its id, but not its bids, pause or clicks
+            aside = f"{owner}/{given}"
+            tree.touch(rival)
+            tree.rename(rival, f"{aside} ({rival.number})" if tree.find(AdRow, 0, aside) else aside)
             return given
         if not entry.is_whole:
             return qualified

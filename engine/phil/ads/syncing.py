@@ -41,7 +41,8 @@ class Scope:
         forms = {Form.flat, *(key % _FORMS for key in files)}  # an export of Phil's is flat
         sources = {row.source for row in earlier if row.status != "removed"}
         self._versions = files | {key for key in sources if key % _FORMS in forms}
-        self._owners = {tree.owner(tree.rows[number]) for number in tree.before}
+        given = (tree.rows[number] for number in tree.before)
+        self._owners = {tree.owner(row) for row in given if not isinstance(row, AdRow)}
 
     def __contains__(self, row: Row) -> bool:
         if row.source in self._shared:
