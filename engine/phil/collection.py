@@ -22,13 +22,13 @@ from phil.documents import (
     title_and_text,
     to_id,
 )
-from phil.errors import InputError, StoreError
+from phil.errors import InputError, StoreError, check_whole
 from phil.index.model import Model
 from phil.index.snapshot import Snapshot
 from phil.progress import Progress, silent
 from phil.search import evaluation, ranking
 from phil.search.answer import Answer
-from phil.search.options import DIVERSITY, check_query, check_whole, options_of
+from phil.search.options import DIVERSITY, check_query, options_of
 from phil.search.reranking import rerank_with
 from phil.spelling import correcting
 from phil.store.database import Database

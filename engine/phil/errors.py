@@ -1,5 +1,7 @@
 """The errors that Phil raises on purpose. Each message names the cause and what to do next."""
 
+from numbers import Integral
+
 
 class PhilError(Exception):
     """Something the user can put right."""
@@ -15,3 +17,8 @@ class StoreError(PhilError):
 
 class NoStoreError(StoreError):
     """The store or the collection has not been made yet."""
+
+
+def check_whole(name: str, value: object, least: int = 0) -> None:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} must be a whole number from {least} up, not {value!r}")

@@ -16,9 +16,9 @@ from phil.ads.slate import Slate, slate_of
 from phil.ads.tokens import verify
 from phil.ads.tree import Tree, line_of
 from phil.documents import as_ids, to_id
-from phil.errors import InputError
+from phil.errors import InputError, check_whole
 from phil.index.snapshot import Snapshot
-from phil.search.options import check_query, check_whole
+from phil.search.options import check_query
 from phil.store.ledger import Ledger
 from phil.store.market import AdRow, KeywordRow, Market, load_rows
 from phil.upkeep.keeper import Keeper

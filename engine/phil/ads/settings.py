@@ -2,9 +2,8 @@
 
 from numbers import Real
 
-from phil.errors import InputError
+from phil.errors import InputError, check_whole
 from phil.readers.ads.values import micros_of
-from phil.search.options import check_whole
 
 _LONGEST_TOKEN = 30 * 86_400
 

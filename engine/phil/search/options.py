@@ -2,10 +2,10 @@
 
 from enum import StrEnum
 from functools import lru_cache
-from numbers import Integral, Real
+from numbers import Real
 from typing import NamedTuple
 
-from phil.errors import InputError
+from phil.errors import InputError, check_whole
 
 DIVERSITY = 0.5
 MAX_QUERY_CHARACTERS = 100_000
@@ -34,11 +34,6 @@ def options_of(k: int, offset: int, diversity: float, mode: str, explain: bool) 
     if mode not in list(Mode):
         raise InputError(f"mode must be one of {', '.join(Mode)}, not {mode!r}")
     return Options(int(offset), int(offset) + int(k), float(diversity), mode, bool(explain))
-
-
-def check_whole(name: str, value: object, least: int = 0) -> None:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{name} must be a whole number from {least} up, not {value!r}")
 
 
 def check_query(query: object) -> None:

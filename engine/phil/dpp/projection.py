@@ -1,0 +1,21 @@
+"""Random projection, which keeps the volumes of small sets (Magen and Zouzias, 2008)."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from phil.arrays import Floats
+from phil.dpp.checks import as_matrix, as_random
+from phil.errors import check_whole
+
+
+def directions(features: int, dimensions: int, seed: int | np.random.Generator = 0) -> Floats:
+    """Return a Gaussian matrix of `features` rows that keeps squared lengths on average."""
+    check_whole("dimensions", dimensions, least=1)
+    normal = as_random(seed).standard_normal((features, dimensions), np.float32)
+    return normal / np.float32(np.sqrt(dimensions))
+
+
+def project(features: ArrayLike, dimensions: int, seed: int | np.random.Generator = 0) -> Floats:
+    """Return the rows in fewer dimensions. Sets of k items need several times k of them."""
+    rows = as_matrix("features", features)
+    return rows @ directions(rows.shape[1], dimensions, seed)
