@@ -54,6 +54,8 @@ def open(
 
 
 def __getattr__(name: str) -> object:
+    if name == "dpp":
+        return import_module("phil.dpp")
     if name not in _HOMES:
         raise AttributeError(f"module 'phil' has no attribute {name!r}")
     return getattr(import_module(f"phil.{_HOMES[name]}"), name)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from phil.dpp.proportional import Items, choose_in_proportion
+from phil.dpp.greedy import Items, choose_in_proportion
 
 GAIN = 25.0
 

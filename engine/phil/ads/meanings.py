@@ -6,7 +6,7 @@ import numpy as np
 
 from phil.ads.stock import Stock
 from phil.arrays import Floats, Ints, Keys
-from phil.dpp.proportional import Items, choose_in_proportion
+from phil.dpp.greedy import Items, choose_in_proportion
 from phil.search.likeness import profiles_of
 from phil.search.meanings import GAIN, Meanings
 from phil.search.pool import Pool, Question

@@ -4,18 +4,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phil.arrays import Floats
-from phil.dpp.checks import as_matrix, as_random
+from phil.dpp.checks import Seed, as_matrix, as_random, check_finite
 from phil.errors import check_whole
 
 
-def directions(features: int, dimensions: int, seed: int | np.random.Generator = 0) -> Floats:
+def directions(features: int, dimensions: int, seed: Seed = 0) -> Floats:
     """Return a Gaussian matrix of `features` rows that keeps squared lengths on average."""
     check_whole("dimensions", dimensions, least=1)
     normal = as_random(seed).standard_normal((features, dimensions), np.float32)
     return normal / np.float32(np.sqrt(dimensions))
 
 
-def project(features: ArrayLike, dimensions: int, seed: int | np.random.Generator = 0) -> Floats:
+def project(features: ArrayLike, dimensions: int, seed: Seed = 0) -> Floats:
     """Return the rows in fewer dimensions. Sets of k items need several times k of them."""
     rows = as_matrix("features", features)
+    check_finite("features", rows)
     return rows @ directions(rows.shape[1], dimensions, seed)

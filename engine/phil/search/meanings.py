@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from phil.arrays import Floats, Ints
-from phil.dpp.proportional import Items, choose_in_proportion
+from phil.dpp.greedy import Items, choose_in_proportion
 from phil.kernels import kernel
 from phil.linkage import average_link
 from phil.search.claims import Claims
