@@ -34,6 +34,7 @@ def score_set(folder, encoder):
         scores["concepts alone"] = of_phil(mode="concept", diversity=0)
         scores["diversity 0"] = of_phil(diversity=0)
         scores["default"] = of_phil()
+        scores["sampled"] = of_phil(sample=True)
     found = Bm25s(documents).search_many(list(texts), 100)[0]
     scores["bm25s"] = of_rows(found)
     requests = zip(texts, ([documents[row] for row in rows] for rows in found), strict=True)

@@ -43,6 +43,9 @@ def search(
         ),
     ] = None,
     ads: Annotated[bool, Option("--ads", help="Run the auction, and show its ads too.")] = False,
+    sample: Annotated[
+        bool, Option("--sample", help="Draw a varied page at random; each --seed gives another.")
+    ] = False,
     encoding: Encoding = None,
     seed: Seed = 0,
     db: Db = DEFAULT_DB,
@@ -55,7 +58,7 @@ def search(
         for ids, texts in asked:
             answers = store.search_many(
                 texts, k, offset=offset, diversity=diversity, mode=mode.value, explain=explain,
-                correct=correct, ads=ads,
+                correct=correct, ads=ads, sample=sample, seed=seed,
             )  # fmt: skip
             bars.clear()
             _show(ids, answers, offset, explain, as_json)

@@ -146,14 +146,17 @@ class Collection:
         explain: bool = False,
         correct: bool | None = None,
         ads: bool = False,
+        sample: bool = False,
+        seed: int = 0,
     ) -> Answer:
         """Return `k` hits from `offset` on. At a diversity of 0 they are in order of score.
 
         A lone word that matches nothing gets the hits of its correction, if `correct`. By default
         it does so except in keyword mode at a diversity of 0, which is the way to ask for speed.
+        With `sample` the page is drawn from the DPP, and each `seed` gives another.
         """
         check_query(query)
-        options = options_of(k, offset, diversity, mode, explain)
+        options = options_of(k, offset, diversity, mode, explain, sample, seed)
         answer = ranking.search(self._keeper.state().snapshot, query, options, correct)
         return self._with_ads(answer) if ads else answer
 
@@ -168,10 +171,12 @@ class Collection:
         explain: bool = False,
         correct: bool | None = None,
         ads: bool = False,
+        sample: bool = False,
+        seed: int = 0,
     ) -> list[Answer]:
         """Return what `search` would for each query, all from one revision."""
         texts = _checked_queries(queries)
-        options = options_of(k, offset, diversity, mode, explain)
+        options = options_of(k, offset, diversity, mode, explain, sample, seed)
         answers = ranking.search_many(self._keeper.state().snapshot, texts, options, correct)
         return [*map(self._with_ads, answers)] if ads else answers
 

@@ -36,6 +36,15 @@ def test_a_collection_from_start_to_end(phil):
     assert "documents   339" in phil("info").stdout
 
 
+def test_a_sampled_page_depends_on_its_seed_and_not_on_the_threads(phil, sample_path):
+    def page(seed, threads):
+        limits = {"PHIL_THREADS": threads, "OPENBLAS_NUM_THREADS": threads}
+        arguments = "search", "jaguar", "--sample", "--seed", seed, "--db", sample_path, "--json"
+        return values(phil(*arguments, **limits))[0]["hits"]
+
+    assert page(1, "1") == page(1, "2") != page(2, "2")
+
+
 def test_batches_reranking_and_explanations(phil, sample_path):
     batch = phil(
         "search",

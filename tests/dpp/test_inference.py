@@ -134,6 +134,13 @@ def test_projection_keeps_the_volumes_of_small_sets():
         assert 0.6 < after / before < 1.6
 
 
+def test_a_sparse_matrix_is_projected_as_its_dense_form_is():
+    rows = pytest.importorskip("scipy.sparse").random(30, 500, 0.05, random_state=0)
+    assert project(rows, 8) == pytest.approx(project(rows.toarray(), 8))
+    with pytest.raises(phil.InputError, match="must be dense"):
+        DPP.from_features(rows)
+
+
 def test_the_module_is_reached_from_the_package():
     assert phil.__getattr__("dpp").DPP is DPP
 

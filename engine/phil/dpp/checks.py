@@ -20,14 +20,20 @@ def as_random(seed: Seed) -> np.random.Generator:
     return np.random.default_rng(seed)
 
 
+def is_sparse(matrix: object) -> bool:
+    return hasattr(matrix, "tocsr")  # as SciPy's are, which is not needed otherwise
+
+
 def as_floats(name: str, values: ArrayLike) -> Floats:
     """Return an array of float32 or float64, with no copy if it is one already."""
+    if is_sparse(values):
+        raise InputError(f"{name} must be dense: use its `toarray`, or `phil.dpp.project`")
     try:
         array = np.asarray(values)
     except ValueError as error:
         raise InputError(f"{name} must be an array of numbers with rows of one length") from error
     if array.dtype.kind not in "biuf":
-        raise InputError(f"{name} must be a dense array of real numbers, not of {array.dtype}")
+        raise InputError(f"{name} must be an array of real numbers, not of {array.dtype}")
     is_single = array.dtype.kind == "f" and array.itemsize <= 4
     return np.asarray(array, np.float32 if is_single else np.float64, order="C")
 

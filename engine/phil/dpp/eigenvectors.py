@@ -53,13 +53,11 @@ def decompose(
 ) -> tuple[Floats, Eigenvectors]:
     """Return the log eigenvalues and the eigenvectors of L, given that some items are included."""
     log_quality = np.where(similarity.scales > 0, log_quality, -np.inf)
-    possible = log_quality[log_quality > -np.inf]
-    if not len(possible):
-        return np.zeros(0), Eigenvectors.stored(np.zeros((len(log_quality), 0)))
-    if isinstance(similarity, Kernel) and not len(included) and np.ptp(possible) <= _EVEN:
-        top = possible.max()
-        values, vectors = similarity.eigenpairs(similarity.scales * np.exp(log_quality - top))
-        return np.log(values) + 2 * top, Eigenvectors.stored(vectors)
+    if isinstance(similarity, Kernel) and not len(included):
+        top = log_quality.max(initial=-np.inf)
+        if top > -np.inf and top - log_quality[log_quality > -np.inf].min() <= _EVEN:
+            values, vectors = similarity.eigenpairs(similarity.scales * np.exp(log_quality - top))
+            return np.log(values) + 2 * top, Eigenvectors.stored(vectors)
     log_quality[included] = -np.inf
     features = similarity.narrow
     tiers = list(_tiers(features, log_quality, included))
@@ -92,7 +90,7 @@ def _tiers(
             residuals = np.concatenate([np.vecdot(part, part) for part in parts(features.scales)])
             log_quality = np.where(residuals > features.noise, log_quality, -np.inf)
             reach = log_quality + np.log(np.maximum(residuals, features.noise)) / 2
-        if (top := reach.max()) == -np.inf:
+        if (top := reach.max(initial=-np.inf)) == -np.inf:
             return
         scales = features.scales * np.exp(log_quality - top)
         values, vectors = np.linalg.eigh(sum(part.T @ part for part in parts(scales)))

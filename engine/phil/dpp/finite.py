@@ -88,7 +88,8 @@ class DPP:
         """Return the log of the probability that a sample is exactly these items."""
         chosen = as_items("items", items, len(self))
         self._to_draw(k)
-        if k not in (None, len(chosen)) or not np.isin(self._included, chosen).all():
+        is_allowed = k in (None, len(chosen)) and np.isin(self._included, chosen).all()
+        if not is_allowed or len(chosen) > self.rank:
             return -np.inf
         return min(self._log_weight(chosen) - self.log_normalizer(k), 0.0)
 

@@ -1,10 +1,12 @@
 """Random projection, which keeps the volumes of small sets (Magen and Zouzias, 2008)."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from phil.arrays import Floats
-from phil.dpp.checks import Seed, as_matrix, as_random, check_finite
+from phil.dpp.checks import Seed, as_matrix, as_random, check_finite, is_sparse
 from phil.errors import check_whole
 
 
@@ -17,6 +19,6 @@ def directions(features: int, dimensions: int, seed: Seed = 0) -> Floats:
 
 def project(features: ArrayLike, dimensions: int, seed: Seed = 0) -> Floats:
     """Return the rows in fewer dimensions. Sets of k items need several times k of them."""
-    rows = as_matrix("features", features)
-    check_finite("features", rows)
-    return rows @ directions(rows.shape[1], dimensions, seed)
+    rows: Any = features if is_sparse(features) else as_matrix("features", features)
+    check_finite("features", rows.tocsr().data if is_sparse(rows) else rows)
+    return np.asarray(rows @ directions(rows.shape[1], dimensions, seed))

@@ -12,7 +12,7 @@ from phil.dpp.eigenvectors import Eigenvectors
 from phil.errors import InputError
 from phil.kernels import helper, kernel, vector_helper
 
-_RUN = 16  # items to an entry of the tables, which a proposal goes through one by one
+_RUN = 32  # items to an entry of the tables, which a proposal goes through one by one
 _PATIENCE = 200  # times the proposals expected; chance alone gets that far once in e^200
 
 

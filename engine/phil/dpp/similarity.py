@@ -83,22 +83,18 @@ class Kernel(Similarity):
     @cached_property
     def narrow(self) -> Features:
         values, vectors = self.eigenpairs(self.scales)
-        return Features(np.ascontiguousarray(vectors * np.sqrt(values)), self.floor)
+        return Features(np.ascontiguousarray(vectors * np.sqrt(values)), _NOISE_OF_PRODUCTS[8])
 
     def log_volume(self, items: Ints) -> float:
         scales = self.scales[items]
         part = self.matrix[np.ix_(items, items)] * scales * scales[:, None]
-        return _log_product(np.linalg.eigvalsh(part), len(items), self.floor)
+        values = np.linalg.eigvalsh(part)
+        return _log_product(values, len(items), _noise_of(values))
 
     def eigenpairs(self, scales: Floats) -> tuple[Floats, Floats]:
         """Return those that are more than noise, of the kernel scaled to a diagonal up to 1."""
         values, vectors = np.linalg.eigh(self._scaled(scales))
-        # No true eigenvalue is negative, so the lowest shows how far rounding has moved them.
-        noise = max(
-            -2 * values.min(initial=0),
-            np.finfo(np.float64).eps * len(values) * values.max(initial=0),
-            np.finfo(self.matrix.dtype).eps * 4 * np.sqrt(len(values)),
-        )
+        noise = max(_noise_of(values), 2 * np.finfo(self.matrix.dtype).eps * np.sqrt(len(values)))
         vectors[scales == 0] = 0
         return values[values > noise], vectors[:, values > noise]
 
@@ -135,6 +131,12 @@ def blocks(rows: Floats, multiple: int = 1) -> Iterator[slice]:
     height = max(_BLOCK_VALUES // max(rows.shape[1], 1), rows.shape[1])
     height += -height % multiple
     return (slice(start, start + height) for start in range(0, len(rows), height))
+
+
+def _noise_of(eigenvalues: Floats) -> float:
+    """No true one is negative, so the lowest also shows how far rounding has moved them."""
+    of_solver = np.finfo(np.float64).eps * (len(eigenvalues) + 4) * eigenvalues.max(initial=0)
+    return float(max(of_solver, -2 * eigenvalues.min(initial=0)))
 
 
 def _log_product(values: Floats, count: int, noise: float) -> float:

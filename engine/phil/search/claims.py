@@ -19,6 +19,7 @@ _OPEN_STEEPNESS = 1.0  # so that a meaning's share is close to its share of the 
 _QUALITY_STEEPNESS = 6.0  # within a meaning, a match in the title still comes first
 _SEVERAL_WORDS = 5.0  # steepens both, since scattered words are often no match at all
 NEAR_BEST = 0.15  # within this of the best score, the likeliest meaning of an open query is first
+FAR_BEHIND = exp(-_STEEPNESS * NEAR_BEST)  # the same, as a share of its strict relevance
 _UNCOUNTED_VOTE = 0.1  # of a candidate that a census, which is fair to long texts, left out
 _COMPLETE = 0.999  # of the query's idf
 _OPEN_AT = 10  # candidates that have the whole query
@@ -41,9 +42,7 @@ def claims_of_search(pool: Pool, match: Floats, final: Floats, census: Ints | No
     votes = relevance
     if census is not None:
         votes = relevance * np.where(np.isin(pool.positions, census), 1, _UNCOUNTED_VOTE)
-    return Claims(
-        strict, relevance, votes, quality, openness, exp(-_STEEPNESS * NEAR_BEST * openness)
-    )
+    return Claims(strict, relevance, votes, quality, openness, FAR_BEHIND**openness)
 
 
 def claims_of_ranking(pool: Pool, standing: Floats) -> Claims:

@@ -33,7 +33,7 @@ class Meanings:
         least = min(ranked[-1] * _NEGLIGIBLE, ranked[-min(_FEWEST_MEMBERS, len(ranked))])
         self.members: Ints = (claims.relevance >= least).nonzero()[0]
         self.relevance = claims.relevance[self.members]
-        self.profiles, beliefs, self._similarity, overall = compare(pool, self.members)
+        self.profiles, beliefs, self.similarity, overall = compare(pool, self.members)
         blended, mean = with_shared_neighbours(overall)
         self.groups = average_link(blended, _cut_for(blended, mean))
         self._likelihoods = _shares(self.groups, claims.votes[self.members], overall)
@@ -44,16 +44,15 @@ class Meanings:
 
     def order(self, k: int, diversity: float) -> Ints:
         """Return the first `k` candidates: by score near 0, in proportion at 0.5, evenly at 1."""
-        rising, beyond = min(2 * diversity, 1.0), max(2 * diversity - 1, 0.0)
-        members, (strict, _, _, quality, openness, least_to_lead) = self.members, self.claims
-        relevance, quality, likelihoods = self.relevance, quality[members], self._likelihoods
+        rising, beyond, power = _strengths(diversity)
+        members, (strict, _, _, _, openness, least_to_lead) = self.members, self.claims
+        relevance, likelihoods = self.relevance, self._likelihoods
         first = _leader(strict[members], least_to_lead**rising, self.groups, likelihoods)
         if diversity != 0.5:
-            by_score, power = strict[members] ** (1 - rising), rising * (1 - 0.75 * beyond)
-            relevance, quality = by_score * relevance**power, by_score * quality**power
+            relevance = self._tempered(relevance, diversity)
             likelihoods = (likelihoods > 0) * likelihoods**power
         chosen = choose_in_proportion(
-            Items(self.groups, relevance, quality, self._similarity),
+            Items(self.groups, relevance, self.qualities(diversity), self.similarity),
             likelihoods,
             first=first,
             k=k,
@@ -65,6 +64,15 @@ class Meanings:
             return members[chosen]
         rest = np.flatnonzero(self.claims.relevance < self.relevance.min())
         return np.append(members[chosen], rest[np.argsort(-strict[rest], kind="stable")])[:k]
+
+    def qualities(self, diversity: float) -> Floats:
+        """Return each member's claim to its meaning's next place."""
+        quality = self.claims.quality[self.members]
+        return quality if diversity == 0.5 else self._tempered(quality, diversity)
+
+    def _tempered(self, claims: Floats, diversity: float) -> Floats:
+        rising, _, power = _strengths(diversity)
+        return self.claims.strict[self.members] ** (1 - rising) * claims**power
 
     @cached_property
     def of_candidates(self) -> Ints:
@@ -85,6 +93,12 @@ class Meanings:
         groups = groups[(shares >= least)[groups]]
         likelihoods = shares[groups] / (shares[groups].sum() or 1)
         return dict(zip(groups.tolist(), likelihoods.tolist(), strict=True))
+
+
+def _strengths(diversity: float) -> tuple[float, float, float]:
+    """Return how far it is up to 0.5 and on to 1, and the power that claims are raised to."""
+    rising, beyond = min(2 * diversity, 1.0), max(2 * diversity - 1, 0.0)
+    return rising, beyond, rising * (1 - 0.75 * beyond)
 
 
 def _cut_for(similarity: Floats, mean: float) -> float:

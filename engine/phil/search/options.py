@@ -23,17 +23,32 @@ class Options(NamedTuple):
     diversity: float
     mode: str
     explain: bool
+    seed: int | None = None  # with one, the page is drawn at random
 
 
 @lru_cache(maxsize=64, typed=True)
-def options_of(k: int, offset: int, diversity: float, mode: str, explain: bool) -> Options:
+def options_of(
+    k: int,
+    offset: int,
+    diversity: float,
+    mode: str,
+    explain: bool,
+    sample: bool = False,
+    seed: int = 0,
+) -> Options:
     check_whole("k", k)
     check_whole("offset", offset)
     if not isinstance(diversity, Real) or not 0 <= diversity <= 1:
         raise InputError(f"diversity must be a number from 0 to 1, not {diversity!r}")
     if mode not in list(Mode):
         raise InputError(f"mode must be one of {', '.join(Mode)}, not {mode!r}")
-    return Options(int(offset), int(offset) + int(k), float(diversity), mode, bool(explain))
+    check_whole("the seed", seed)
+    if sample and not diversity:
+        raise InputError("a diversity of 0 is the order of scores; to sample, give one above 0")
+    start, stop = int(offset), int(offset) + int(k)
+    return Options(
+        start, stop, float(diversity), mode, bool(explain), int(seed) if sample else None
+    )
 
 
 def check_query(query: object) -> None:

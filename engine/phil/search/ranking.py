@@ -97,14 +97,14 @@ def _correction(snapshot: Snapshot, query: str) -> str | None:
 
 
 def _by_score(snapshot: Snapshot, keys: Keys, starts: Ints, options: Options) -> Results:
-    offset, stop, _, _, explain = options
+    offset, stop, _, _, explain, _ = options
     width = stop if stop < snapshot.documents else snapshot.documents
     positions, scores, ids = snapshot.best_by_keyword(keys, starts, width)
     return Results(snapshot, positions, scores, ids, offset, width, explain, None, True)
 
 
 def _rank(snapshot: Snapshot, query: str, options: Options) -> Results:
-    _, stop, diversity, mode, _ = options
+    _, stop, diversity, mode, _, seed = options
     question = ask(snapshot, query, use_network=mode != "keyword")
     if mode == "concept" and not question.reading:
         _log.warning(_NO_CONCEPTS)
@@ -120,7 +120,7 @@ def _rank(snapshot: Snapshot, query: str, options: Options) -> Results:
     match, final, names, parts = _score(pool, mode, retrieved)
     if diversity:
         meanings = Meanings(pool, claims_of_search(pool, match, final, census))
-        order = meanings.order(stop, diversity)
+        order = meanings.order(stop, diversity) if seed is None else _drawn(meanings, options)
     else:
         meanings, order = None, (-final).argsort(kind="stable")[:stop]
     ranked, scores = positions[order], final[order]
@@ -133,6 +133,12 @@ def _rank(snapshot: Snapshot, query: str, options: Options) -> Results:
         scores = np.append(scores, np.minimum(lower[new] / retrieved[-1], 1) * final.min())
     reasons = Reasons(pool, order.tolist(), names, parts, meanings)
     return results_of(snapshot, ranked, scores, options, reasons)
+
+
+def _drawn(meanings: Meanings, options: Options) -> Ints:
+    from phil.search.sampling import drawn_order  # which most searches need not wait for
+
+    return drawn_order(meanings, options)
 
 
 def _widened(
