@@ -14,6 +14,10 @@ __all__ = ["DPP", "learn_quality", "project"]
 _HOMES = {"DPP": "finite", "learn_quality": "learning", "project": "projection"}
 
 
+def __dir__() -> list[str]:
+    return __all__
+
+
 def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module 'phil.dpp' has no attribute {name!r}")

@@ -1,7 +1,7 @@
 """The eigenvectors of L, accurate however far apart the qualities are.
 
 With B the scaled features, an eigenvector w of the dual B'B gives the eigenvector B w / √λ of L,
-which is never stored. Rounding hides the eigenvalues that are far below the largest, so they are
+which need not be stored. Rounding hides the eigenvalues that are far below the largest, so they are
 found in tiers: each takes the eigenvalues that are clear, sets aside the items that lie in their
 span, and starts again in the directions that are left, on the scale of what is left.
 """
@@ -16,6 +16,7 @@ from phil.dpp.similarity import Features, Kernel, Similarity, blocks
 
 _CLEAR = 1e-5  # of a tier's largest eigenvalue, so that eleven digits of each are right
 _EVEN = np.log(100.0)  # a kernel whose qualities are within this factor needs no tiers
+_WIDE, _MOST_STORED = 128, 1 << 23  # features that make entries slow to work out, and 64 MB of them
 
 
 class Eigenvectors(NamedTuple):
@@ -66,7 +67,8 @@ def decompose(
     logs, scales, directions = zip(*tiers, strict=True)
     tier_of = np.repeat(np.arange(len(tiers)), list(map(len, logs)))
     found = Eigenvectors(features.matrix, np.stack(scales), tier_of, np.concatenate(directions))
-    if features is not similarity:  # the features are few or a copy, so another costs little
+    size, width = features.matrix.shape
+    if features is not similarity or (width >= _WIDE and size * len(tier_of) <= _MOST_STORED):
         found = Eigenvectors.stored(found.of(slice(None)))
     return np.concatenate(logs), found
 
