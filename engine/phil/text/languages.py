@@ -13,16 +13,22 @@ _CODES = """
     hy:armenian id:indonesian it:italian ja:japanese ko:korean lt:lithuanian ne:nepali nl:dutch
     no:norwegian pl:polish pt:portuguese ro:romanian ru:russian sr:serbian sv:swedish ta:tamil
     th:thai tr:turkish yi:yiddish zh:chinese"""
+_NAMES = dict(pair.split(":") for pair in _CODES.split())
 
 
 def language_named(name: str) -> str:
     """Return the language that an English name or an ISO 639-1 code stands for."""
     wanted = name.strip().lower()
-    language = dict(pair.split(":") for pair in _CODES.split()).get(wanted, wanted)
+    language = _NAMES.get(wanted, wanted)
     known = sorted([*Stemmer.algorithms(), *UNSTEMMED])
     if language not in known:
         raise InputError(f"unknown language {name!r}; choose one of {', '.join(known)}")
     return language
+
+
+def code_of(language: str) -> str:
+    """Return a language's ISO 639-1 code, or that of English if it has none."""
+    return next((code for code, name in _NAMES.items() if name == language), "en")
 
 
 # Articles and links that a keyword is the same without. "To" and "from" are not among them.

@@ -1,0 +1,1 @@
+"""Extractive summaries: whole sentences, chosen by a DPP within a budget."""
