@@ -2,8 +2,9 @@
 
 import json
 import os
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
@@ -12,8 +13,46 @@ from phil_cli.options import DEFAULT_DB, Db, Encoding, Json, Language, Name, See
 from phil_cli.output import counted, plain, show_figures, tell, write_json
 from phil_cli.waiting import opened
 
+if TYPE_CHECKING:
+    from phil.documents import Document
+
 Ids = Annotated[list[str], Argument(metavar="ID...", show_default=False)]
 Field = Annotated[str | None, Option(metavar="NAME", help="The column or key that holds it.")]
+Fields = Annotated[list[str] | None, Option(metavar="NAME", help="Likewise; it may be repeated.")]
+
+
+class Reading:
+    """Reads documents, and keeps note of the files in folders that it could not read."""
+
+    def __init__(self) -> None:
+        self.skipped: list[phil.InputError] = []
+        self._ignored: list[Path] = []
+
+    def documents(
+        self,
+        paths: list[str],
+        encoding: str | None,
+        id_field: str | None,
+        title_field: str | None,
+        text_fields: list[str] | None,
+    ) -> "Iterator[Document]":
+        return phil.read_documents(
+            paths,
+            encoding=encoding,
+            id_field=id_field,
+            title_field=title_field,
+            text_fields=text_fields or (),
+            on_skip=self.skipped.append,
+            on_ignore=self._ignored.append,
+        )
+
+    def report(self) -> None:
+        for error in self.skipped:
+            tell(f"skipped {error}")
+        if self._ignored:
+            files = counted(len(self._ignored), "file")
+            kinds = sorted({path.suffix.lower() or path.name for path in self._ignored})[:10]
+            tell(f"passed over {files} of kinds that Phil does not read: {', '.join(kinds)}")
 
 
 def index(
@@ -25,36 +64,19 @@ def index(
     encoding: Encoding = None,
     id_field: Field = None,
     title_field: Field = None,
-    text_field: Annotated[
-        list[str] | None, Option(metavar="NAME", help="Likewise; it may be repeated.")
-    ] = None,
+    text_field: Fields = None,
     seed: Seed = 0,
     db: Db = DEFAULT_DB,
     collection: Name = "default",
     as_json: Json = False,
 ) -> None:
     """Add or replace documents, and learn their concepts."""
-    skipped: list[phil.InputError] = []
-    ignored: list[Path] = []
-    documents = phil.read_documents(
-        paths,
-        encoding=encoding,
-        id_field=id_field,
-        title_field=title_field,
-        text_fields=text_field or (),
-        on_skip=skipped.append,
-        on_ignore=ignored.append,
-    )
+    reading = Reading()
+    documents = reading.documents(paths, encoding, id_field, title_field, text_field)
     with opened(db, collection) as store:
         counts = store.index(documents, learn, language=language, seed=seed)
         info = store.info()
-    for error in skipped:
-        tell(f"skipped {error}")
-    if ignored:
-        kinds = ", ".join(sorted({path.suffix.lower() or path.name for path in ignored})[:10])
-        tell(
-            f"passed over {counted(len(ignored), 'file')} of kinds that Phil does not read: {kinds}"
-        )
+    reading.report()
     if as_json:
         write_json(counts)
     else:
@@ -63,7 +85,7 @@ def index(
             f"The collection has {counted(info['documents'], 'document')}",
             f"and {counted(info['concepts'], 'concept')}.",
         )
-    if skipped:
+    if reading.skipped:
         raise Exit(1)
 
 

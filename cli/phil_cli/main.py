@@ -10,7 +10,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 from phil import PhilError
-from phil_cli import ads, concepts, demo, distances, documents, searching, spelling
+from phil_cli import ads, concepts, demo, distances, documents, searching, spelling, summaries
 from phil_cli.output import Warnings, tell
 from phil_cli.starting import collect_garbage_rarely
 
@@ -28,6 +28,7 @@ app.command()(documents.index)
 app.command()(searching.search)
 app.command()(searching.rerank)
 app.command()(spelling.spell)
+app.command()(summaries.summarize)
 app.command()(documents.get)
 app.command()(documents.delete)
 app.command()(documents.export)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from phil.readers import read_documents, read_texts
     from phil.search.answer import Answer, Hit, Meaning
     from phil.search.reranking import rerank
+    from phil.summaries.summarizing import Summary, summarize
 
 __all__ = [
     "Answer",
@@ -24,10 +25,12 @@ __all__ = [
     "ShownAd",
     "Slate",
     "StoreError",
+    "Summary",
     "open",
     "read_documents",
     "read_texts",
     "rerank",
+    "summarize",
 ]
 
 # These are imported on first use, so that `phil --help` does not wait for Numba.
@@ -38,9 +41,11 @@ _HOMES = {
     "Meaning": "search.answer",
     "ShownAd": "ads.slate",
     "Slate": "ads.slate",
+    "Summary": "summaries.summarizing",
     "read_documents": "readers",
     "read_texts": "readers",
     "rerank": "search.reranking",
+    "summarize": "summaries.summarizing",
 }
 
 

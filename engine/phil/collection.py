@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from phil.concepts.distances import Comparison, Neighbour
     from phil.concepts.generating import Generated
     from phil.concepts.listing import Concept
+    from phil.summaries.summarizing import Summary
 
 Record = dict[str, Any]
 _SIGNS_OF_DAMAGE = (IndexError, DecodeError, UnicodeDecodeError, RuntimeError)
@@ -212,6 +213,14 @@ class Collection:
         filled = [{**stored.get(key, {}), **each} for key, each in zip(ids, given, strict=True)]
         snapshot = self._keeper.state().snapshot
         return rerank_with(snapshot.analyzer, snapshot.model, query, filled, options)
+
+    def summarize(
+        self, query: str, k: int = 10, *, words: int | None = None, sentences: int | None = None
+    ) -> "Summary":
+        """Do as `phil.summarize` for a query's first `k` hits, and favour what answers it."""
+        from phil.summaries.summarizing import summarize_hits
+
+        return summarize_hits(self._keeper.state().snapshot, query, k, words, sentences)
 
     def concepts(
         self,

@@ -1,0 +1,27 @@
+"""Finds the sentences that say again what a better one says."""
+
+import numpy as np
+
+from phil.arrays import Flags, Ints
+from phil.sparse import add_cosines
+from phil.summaries.terms import Terms
+
+# Set by judgement. Stop words are not counted.
+_ALIKE = 0.81  # the cosine of two sentences' words; four of five in common is not yet a repeat
+_CONTAINED, _FEWEST = 0.89, 5  # the share of one's words in the other, and their number
+
+
+def without_repeats(terms: Terms, ranked: Ints) -> Ints:
+    """Return sentences, which are given best first, less those much like an earlier one."""
+    rows = terms.rows.take(ranked)
+    words = rows.keep(~terms.is_pair[rows.columns])
+    cosines, ones = np.eye(len(ranked), dtype=np.float32), np.ones_like(words.values)
+    add_cosines(words.starts, words.columns, ones, len(terms.keys), 1.0, cosines)
+    sizes = np.diff(words.starts).astype(np.float32)
+    shared = np.rint(cosines * np.sqrt(np.outer(sizes, sizes)))
+    is_contained = shared >= np.maximum(_CONTAINED * np.minimum.outer(sizes, sizes), _FEWEST)
+    repeats = np.tril((cosines > _ALIKE) | is_contained, -1)
+    kept: Flags = np.ones(len(ranked), np.bool_)
+    for at in np.flatnonzero(repeats.any(axis=1)):
+        kept[at] = not (repeats[at] & kept).any()
+    return ranked[kept]
