@@ -20,6 +20,7 @@ _SHORTEST, _LONGEST = 4, 80  # words; others are used only if these cannot fill 
 
 # These lie on a plateau of ROUGE-2, as those of `worth.py` do.
 _PADDING, _BREVITY = 10, 0.8  # a sentence's merit is its worth / (its words + padding) ** brevity
+_OVERHEAD = 4  # words; without it a budget of words goes on scraps that name the subject
 _GAIN = 2.5  # log quality² of the best sentence; the less it is, the more variety counts
 
 _log = logging.getLogger("phil")
@@ -93,8 +94,12 @@ def _gains(merits: Floats, lengths: Ints, budget: Budget) -> Floats:
     """Return what each sentence adds to the log determinant, if it is like no other."""
     gains: Floats = _GAIN * merits / (merits.max() or 1)
     if budget.is_short_of_words:  # the budget charges for length, so the gain must not as well
-        return gains * _bulk(lengths) / _bulk(np.array(TYPICAL_SENTENCE))
+        return gains * _substance(lengths) / _substance(np.array(TYPICAL_SENTENCE))
     return gains
+
+
+def _substance(lengths: Ints) -> Floats:
+    return np.asarray(_bulk(lengths) * lengths / (lengths + _OVERHEAD))
 
 
 def _bulk(lengths: Ints) -> Floats:

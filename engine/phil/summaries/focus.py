@@ -6,15 +6,15 @@ import numpy as np
 
 from phil.arrays import Floats, Ints, Keys
 from phil.index.snapshot import Snapshot
-from phil.search.answer import Answer
+from phil.search.answer import Answer, Hit
 from phil.search.pool import matched_terms
 from phil.summaries.terms import Terms
 from phil.summaries.worth import sums_over
 
+# These balance two measures of five-sentence summaries: the meanings covered on AMBIENT and
+# SemEval, and the share of sentences from relevant documents on Cranfield and CISI.
 _UNMATCHED = 0.3  # a sentence with none of the query's words; one with all of them has 1 more
-_SCORE_POWER = 2.0
-_SHARE_POWER = 0.25
-_SAME_MEANING = 1.0
+_SCORE_POWER = 2.0  # of its hit's score
 
 
 class Focus(NamedTuple):
@@ -30,23 +30,25 @@ class Focus(NamedTuple):
             weights[terms.keys == key] = weight
         match = _UNMATCHED + sums_over(terms, weights)[: len(merits)]
         # A small meaning has few documents to agree with, so each is measured by its own best.
-        meanings, hits = self.meanings[documents], np.bincount(self.meanings)
-        best = np.full(len(hits), 1e-9)
+        meanings, best = self.meanings[documents], np.full(self.meanings.max() + 1, 1e-9)
         np.maximum.at(best, meanings, merits)
-        standing = self.scores[documents] ** _SCORE_POWER * hits[meanings] ** _SHARE_POWER
-        return np.asarray(match * standing / best[meanings])
+        return np.asarray(match * self.scores[documents] ** _SCORE_POWER / best[meanings])
 
     def with_meanings(self, features: Floats, documents: Ints) -> Floats:
-        """Make the sentences of one meaning alike, so that the DPP turns to the others."""
+        """Make the sentences of one meaning half alike, so that the DPP turns to the others."""
         meanings = self.meanings[documents]
-        members = np.equal.outer(meanings, np.unique(meanings)) * np.float32(_SAME_MEANING)
+        members = np.equal.outer(meanings, np.unique(meanings))
         return np.hstack([features, members]) if members.shape[1] > 1 else features
 
 
-def focus_of(snapshot: Snapshot, answer: Answer) -> Focus:
+def focus_of(snapshot: Snapshot, answer: Answer) -> tuple[list[Hit], Focus]:
+    """Return the hits, with those of one meaning together, and the focus for that order."""
+
+    def meaning_of(hit: Hit) -> int:
+        return len(answer.meanings) if hit.meaning is None else hit.meaning
+
+    hits = sorted(answer, key=meaning_of)
     searched = (answer.corrected and answer.suggestion) or answer.query
     keys = np.unique(matched_terms(snapshot.analyzer.query(searched)))
-    weights, unnamed = snapshot.idf(keys), len(answer.meanings)
-    scores = np.array([hit.score for hit in answer.hits])
-    meanings = np.array([unnamed if hit.meaning is None else hit.meaning for hit in answer.hits])
-    return Focus(keys, weights / (weights.sum() or 1), scores, meanings)
+    idf, scores = snapshot.idf(keys), np.array([hit.score for hit in hits])
+    return hits, Focus(keys, idf / (idf.sum() or 1), scores, np.array([*map(meaning_of, hits)]))

@@ -13,9 +13,9 @@ _FEWEST_FULL = 0.3  # of such a block's lines, if it is wrapped
 
 _NOT_PROSE = re.compile(
     r"""^[ \t]*(?:
-        (```|~~~)[^`\n]*\n(?s:.*?)^[ \t]*\1  # code
-        | \|.*\|                             # a table's row
-        | [-=*_~]{3,}                        # a rule, or a heading's underline
+        ```+[^`'\n]*\n(?s:.*?)(?:^[ \t]*```+|\Z)  # code
+        | \|.*\|                                  # a table's row
+        | [-=*_~]{3,}                             # a rule, or a heading's underline
     )[ \t]*$""",
     re.MULTILINE | re.VERBOSE,
 )

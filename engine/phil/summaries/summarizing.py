@@ -75,8 +75,8 @@ def summarize_hits(
         return Summary([])
     if answer.corrected:
         _log.warning("nothing matches %r, so this is a summary for %r", query, answer.suggestion)
-    hits = [hit.document for hit in answer]
-    return _summary(hits, snapshot.analyzer, budget, focus_of(snapshot, answer))
+    hits, focus = focus_of(snapshot, answer)
+    return _summary([hit.document for hit in hits], snapshot.analyzer, budget, focus)
 
 
 def _summary(

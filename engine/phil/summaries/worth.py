@@ -15,9 +15,9 @@ from phil.summaries.sources import Sentences
 from phil.summaries.terms import Terms
 
 _LEAD = 2.0  # a use in a document's nth sentence counts 1 + this / n
-_OWN_USE = 0.9  # of a term's support; nearly 1, as a sentence is no evidence for itself
+_OWN_USE = 0.99  # of a term's support; nearly 1, as a sentence is no evidence for itself
 _CONSENSUS = 1.25  # the power of its support that a term is worth
-_LONE_WORD = 0.15  # against a pair
+_LONE_WORD = 0.1  # against a pair
 _FLAWED = 0.75  # what is left of a sentence's worth after each flaw
 
 # What makes a sentence read badly away from its text. The words are English ones.
