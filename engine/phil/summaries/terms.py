@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phil.arrays import Flags, Keys, Rows
+from phil.arrays import Flags, Ints, Keys, Rows
 from phil.sparse import summed
 from phil.text.analyzer import STOP_KEYS, Analyzer
 from phil.text.bags import number_keys
@@ -22,20 +22,37 @@ class Terms(NamedTuple):
     is_empty: Flags  # of each sentence: a copy, or nothing but punctuation
 
 
+class _Uses(NamedTuple):
+    """Every use of a term, with those of lone words first."""
+
+    keys: Keys
+    sentences: Ints
+    lone_words: int
+
+
 def terms_of(texts: list[str], analyzer: Analyzer) -> Terms:
+    (keys, sentences, lone_words), is_empty = _uses(texts, analyzer)
+    columns, firsts = number_keys(keys)
+    keys, is_pair = keys[firsts], firsts >= lone_words
+    rows = summed(sentences, columns, np.ones(len(columns), np.float32), len(texts), len(keys))
+    return Terms(rows, keys, is_pair, is_empty)
+
+
+def _uses(texts: list[str], analyzer: Analyzer) -> tuple[_Uses, Flags]:
     """Leave out stop words, except beside a word that is not one: "was clean" says something."""
     tokens = analyzer.split(texts)
     keys = analyzer.keys(tokens.spellings())[tokens.words]
-    rows = np.repeat(np.arange(len(texts), dtype=np.uint32), np.diff(tokens.starts))
+    sentences = np.repeat(np.arange(len(texts), dtype=np.uint32), np.diff(tokens.starts))
     is_new, is_written = ~in_copies(keys, tokens.starts), written(tokens)
     is_word = is_new & (is_written | unspaced(tokens.lexicon)[tokens.words]) & (keys >= STOP_KEYS)
-    is_empty = np.bincount(rows[is_new], minlength=len(texts)) == 0
+    pairs, of_pairs = _pairs(keys[is_new & is_written], sentences[is_new & is_written])
+    uses = _Uses(
+        np.append(keys[is_word], pairs), np.append(sentences[is_word], of_pairs), int(is_word.sum())
+    )
+    return uses, np.bincount(sentences[is_new], minlength=len(texts)) == 0
 
-    run, run_rows = keys[is_new & is_written], rows[is_new & is_written]
-    are_paired = (run_rows[1:] == run_rows[:-1]) & (np.maximum(run[1:], run[:-1]) >= STOP_KEYS)
-    keys = np.append(keys[is_word], (run[:-1] * _MIXER + run[1:])[are_paired])
-    rows = np.append(rows[is_word], run_rows[1:][are_paired])
 
-    columns, firsts = number_keys(keys)
-    counts = summed(rows, columns, np.ones(len(rows), np.float32), len(texts), len(firsts))
-    return Terms(counts, keys[firsts], firsts >= np.count_nonzero(is_word), is_empty)
+def _pairs(keys: Keys, sentences: Ints) -> tuple[Keys, Ints]:
+    is_telling = keys >= STOP_KEYS
+    are_paired = (sentences[1:] == sentences[:-1]) & (is_telling[1:] | is_telling[:-1])
+    return (keys[:-1] * _MIXER + keys[1:])[are_paired], sentences[1:][are_paired]
