@@ -6,7 +6,10 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = ["README.md", *(f"docs/{name}.md" for name in ["library", "concepts", "ads", "dpp"])]
+PAGES = [
+    "README.md",
+    *(f"docs/{name}.md" for name in ["library", "concepts", "ads", "dpp", "summaries"]),
+]
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -51,6 +51,11 @@ def test_a_long_headline_right_above_wrapped_text():
     assert sentences_of(text, "english") == [headline, *STORY]
 
 
+def test_one_overlong_line_does_not_hide_the_wrapping():
+    lines = [" ".join(STORY), *textwrap.wrap(" ".join(STORY * 4), 60)]
+    assert sentences_of("\n".join(lines), "english") == STORY * 5
+
+
 def test_markdown():
     text = """# Install the tool on a machine of your own
 It needs Python,

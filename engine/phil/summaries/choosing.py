@@ -14,6 +14,7 @@ from phil.summaries.sources import Sentences
 from phil.summaries.terms import Terms
 from phil.summaries.worth import fluency_of, sums_over, worth_of_terms
 
+# Set by judgement.
 MOST_SENTENCES = 2_000  # of a shortlist, whose comparison is quadratic, and so of a summary
 _SHORTLIST, _CHOICE = 200, 3  # it grows until it would fill the budget so many times
 _SHORTEST, _LONGEST = 4, 80  # words; others are used only if these cannot fill the budget
@@ -36,9 +37,8 @@ def choose(sentences: Sentences, terms: Terms, budget: Budget, focus: Focus | No
     merits = sums_over(terms, term_worth)[: len(lengths)] / _bulk(lengths)
     if focus:
         merits *= focus.emphasis(terms, sentences.documents[: len(lengths)], merits)
-    shortlist = _shortlist(
-        usable[np.argsort(-merits[usable], kind="stable")], terms, lengths, budget
-    )
+    ranked = usable[np.argsort(-merits[usable], kind="stable")]
+    shortlist = _shortlist(ranked, terms, lengths, budget)
     costs = lengths[shortlist]
     if budget.times_filled_by(costs) <= 1:
         if len(usable) > MOST_SENTENCES:

@@ -6,10 +6,11 @@ from itertools import pairwise
 
 # In bytes, so that a line of Chinese counts about as one of English does. Set by judgement.
 _WRAPPED_WIDTHS = range(30, 200)
-_FULL = 0.8  # of the longest line; less than 1 for text that was wrapped in a proportional font
+_FULL = 0.8  # of the width; less than 1 for text that was wrapped in a proportional font
 _FULL_FIRST = 0.95  # a block's first line must be fuller, as it may be a headline
 _FEW_LINES = 12  # a block of more, with no blank line, may well have a sentence a line
-_FEWEST_FULL = 0.3  # of such a block's lines, if it is wrapped
+_FEWEST_CUT = 0.3  # if such a block is wrapped, so many lines are full and end in mid-sentence
+_MOST_INDENTED = 0.9  # of the lines; with more, an indent marks nothing
 
 _NOT_PROSE = re.compile(
     r"""^[ \t]*(?:
@@ -32,7 +33,8 @@ _FOOTNOTES = re.compile(r"(?:\[\w{1,4}\]){0,9}\]?$")
 def paragraphs_of(text: str) -> Iterator[str]:
     """Yield each paragraph, heading and list item on one line, with single spaces."""
     text = _NOT_PROSE.sub("", _QUOTING.sub("", "\n".join(text.splitlines())))
-    indents = bool(_INDENT_AFTER_STOP.search(text))
+    has_margin = text.count("\n ") < _MOST_INDENTED * text.count("\n")
+    indents = has_margin and bool(_INDENT_AFTER_STOP.search(text))
     for block in _BLANK_LINES.split(_HEADING.sub(r"\n\1\n", text)):
         lines = block.strip("\n").split("\n")
         may_wrap = len(lines) > 1 and _has_stops_or_bullet(block)
@@ -61,18 +63,19 @@ class _Block:
     def __init__(self, lines: list[str], indents: bool) -> None:
         self._lines = lines
         sizes = [len(line.encode(errors="replace")) for line in lines]
-        # A long URL on a line of its own sets no width, but a script with no spaces does.
-        spaced = (size for size, line in zip(sizes, lines, strict=True) if " " in line.strip())
-        width = max(spaced, default=max(sizes))
+        # A tenth of the lines may stick out, and so may a URL on a line of its own.
+        spaced = [size for size, line in zip(sizes, lines, strict=True) if " " in line.strip()]
+        width = sorted(spaced or sizes)[-1 - len(spaced) // 10]
         is_narrow = width in _WRAPPED_WIDTHS
         next_words = (line.lstrip().partition(" ")[0] for line in lines[1:])
         reaches = [size + 1 + len(word) for size, word in zip(sizes, next_words, strict=False)]
         self._full = [is_narrow and reach > _FULL * width for reach in reaches]
         self._full[0] &= reaches[0] > _FULL_FIRST * width
         self._indents = indents and is_narrow
-        self._is_prose = (
-            self._indents or len(lines) <= _FEW_LINES or sum(self._full) > _FEWEST_FULL * len(lines)
+        cut = sum(
+            full and not has_stop(line) for full, line in zip(self._full, lines, strict=False)
         )
+        self._is_prose = self._indents or len(lines) <= _FEW_LINES or cut > _FEWEST_CUT * len(lines)
 
     def starts(self) -> Iterator[int]:
         """Yield the lines that start a paragraph."""
