@@ -1,9 +1,11 @@
 """The sampler, against the exact distribution."""
 
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info
 
 import phil
 from chi_square import assert_follows
@@ -86,6 +88,18 @@ def test_a_seed_repeats_a_sample_and_no_seed_does_not():
     assert dpp.sample(10, seed=3).tolist() == dpp.sample(10, seed=3).tolist()
     assert dpp.sample(10, seed=3).tolist() != dpp.sample(10, seed=4).tolist()
     assert dpp.sample(10).tolist() != dpp.sample(10).tolist()
+
+
+def test_threads_get_their_seeds_samples_and_leave_blas_as_it_was():
+    rows, before = np.random.default_rng(0).standard_normal((1_000, 50)), threadpool_info()
+    shared = DPP.from_features(rows)
+
+    def draw(seed):
+        return (shared if seed % 2 else DPP.from_features(rows)).sample(10, seed=seed).tolist()
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(draw, range(60))) == list(map(draw, range(60)))
+    assert all(library in threadpool_info() for library in before)
 
 
 def test_features_wiped_afterwards_give_an_error_and_no_endless_loop():

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phil.arrays import Floats, Ints
+from phil.dpp.blas import threads_for
 from phil.dpp.checks import Seed, as_items, as_log_quality, as_matrix, as_random
 from phil.dpp.choosing import as_costs, choose_greedily, filled
 from phil.dpp.eigenvectors import Eigenvectors, decompose
@@ -99,7 +100,9 @@ class DPP:
     def marginals(self, k: int | None = None) -> Floats:
         """Return each item's probability of being in a sample. They add up to the mean size."""
         shares = self._spectrum.shares(self._to_draw(k))
-        found = np.concatenate([np.zeros(0), *(each @ shares for each in self._vectors.squares())])
+        with threads_for(self._similarity.matrix):
+            parts = [squares @ shares for squares in self._vectors.squares()]
+        found = np.concatenate([np.zeros(0), *parts])
         found[self._included] = 1
         return np.asarray(np.minimum(found, 1))
 
@@ -186,7 +189,8 @@ class DPP:
 
     @cached_property
     def _decomposed(self) -> tuple[Spectrum, Eigenvectors]:
-        logs, vectors = decompose(self._similarity, self._log_quality, self._included)
+        with threads_for(self._similarity.matrix):
+            logs, vectors = decompose(self._similarity, self._log_quality, self._included)
         return Spectrum(logs), vectors
 
     @property
@@ -199,7 +203,8 @@ class DPP:
 
     @cached_property
     def _sampler(self) -> Sampler:
-        return Sampler(self._vectors, self._spectrum.rank)
+        with threads_for(self._similarity.matrix):
+            return Sampler(self._vectors, self._spectrum.rank)
 
     def _log_weight(self, items: Ints) -> float:
         if not len(items):

@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from phil.arrays import Floats, Ints
+from phil.dpp.blas import threads_for
 from phil.dpp.checks import check_each, check_finite
 from phil.errors import InputError
 from phil.kernels import kernel, vector_helper
@@ -78,7 +79,8 @@ class Kernel(Similarity):
         diagonal = matrix.diagonal().astype(np.float64)
         scales = np.where(diagonal > 0, diagonal, np.inf) ** -0.5
         super().__init__(matrix, scales)
-        self._check_semi_definite()
+        with threads_for(matrix):
+            self._check_semi_definite()
 
     @cached_property
     def narrow(self) -> Features:
