@@ -7,10 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from phil.campaigns import written
+from phil.dates import date_of
 from phil.errors import InputError
 from phil.readers.ads.keywords import keyword_of
 from phil.readers.ads.microsoft_zones import _ZONES
-from phil.readers.ads.values import date_of, micros_of, zone_of
+from phil.readers.ads.values import micros_of, zone_of
 from phil.readers.ads.words import url_of
 
 

@@ -5,8 +5,8 @@ from datetime import date
 from typing import Any
 
 from phil.ads.tree import Tree
+from phil.dates import date_of
 from phil.errors import InputError
-from phil.readers.ads.values import date_of
 from phil.store.books import totals
 from phil.store.ledger import Ledger
 from phil.store.market import AdvertiserRow, CampaignRow

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple, TypedDict, TypeVar
 from msgspec import UNSET, UnsetType
 
 from phil.campaigns import Status, located
+from phil.dates import agreed, date_of, date_readings
 from phil.documents import from_body, to_document, to_id
 from phil.errors import InputError
-from phil.readers.ads.values import amount_readings, date_of, date_readings, micros_of
+from phil.readers.ads.values import amount_readings, micros_of
 from phil.readers.ads.words import status_of, text_of
 
 T = TypeVar("T")
@@ -127,14 +128,9 @@ def settled(rows: Iterable[Row], day_first: bool | None = None) -> Iterator[Row]
         found = (row.cells.get(key) for key in keys for row in sample)
         return {cell for cell in found if isinstance(cell, str)}
 
-    mark = _agreed(map(amount_readings, cells(list(filter(_AMOUNT_KEY.search, keys)))))
-    order = _agreed(map(date_readings, cells([key for key in keys if key.endswith("date")])))
+    mark = agreed(map(amount_readings, cells(list(filter(_AMOUNT_KEY.search, keys)))))
+    order = agreed(map(date_readings, cells([key for key in keys if key.endswith("date")])))
     notation = Notation(mark, day_first if order is None else order)
     for row in chain(sample, rows):
         row.notation = notation
         yield row
-
-
-def _agreed(readings: Iterable[dict[T, Any]]) -> T | None:
-    shown = {way for ways in readings if len(ways) == 1 for way in ways}
-    return shown.pop() if len(shown) == 1 else None

@@ -1,9 +1,7 @@
-"""Amounts, dates and time zones, as people write them."""
+"""Amounts and time zones, as people write them."""
 
 import re
 import unicodedata
-from contextlib import suppress
-from datetime import date, datetime
 from decimal import Decimal
 from functools import cache, lru_cache
 from numbers import Real
@@ -20,16 +18,6 @@ _CURRENCY = re.compile(
 _SCIENTIFIC = re.compile(r"\d+(\.\d+)?[eE][-+]?\d{1,2}")
 _GROUPED = r"(\d*|[1-9]\d{{0,2}}(?:[{0} '’]\d{{2,3}})*[{0} '’]\d{{3}})(?:[{1}](\d*))?"
 _AMOUNTS = {".": re.compile(_GROUPED.format(",", ".")), ",": re.compile(_GROUPED.format(".", ","))}
-
-_TIME = re.compile(r"(?:T|,?\s+)\d\d?:\d\d[:.\d]*\s*(?:[AP]M)?\s*(?:Z|UTC|[-+][\d:]+)?$")
-_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+", re.IGNORECASE)
-_DATE_GAP = re.compile(r"(?:(?<=\d)(?:st|nd|rd|th)|(?<=sep)t\b|\bof\b|[-\s/.,年月日])+", re.I)
-_NAMED_MONTHS = [
-    order.replace("%b", month).replace("%Y", year)
-    for year in ("%Y", "%y")
-    for order in ("%d %b %Y", "%b %d %Y", "%Y %b %d")
-    for month in ("%b", "%B")
-]
 
 
 def micros_of(value: object, decimal_mark: str | None = None) -> int:
@@ -71,42 +59,11 @@ def amount_readings(text: str) -> dict[str, Decimal]:
     }
 
 
-def date_of(value: object, day_first: bool | None = None) -> str:
-    """Return a date as YYYY-MM-DD. The order settles dates such as 1/2/2027."""
-    readings = date_readings(value.isoformat() if isinstance(value, date) else str(value))
-    if not readings:
-        raise InputError(f"{value!r:.60} is not a date; write one such as 2027-12-31")
-    if len(set(readings.values())) > 1 and day_first is None:
-        either = " or ".join(readings.values())
-        raise InputError(f"{value!r:.60} could be {either}; write it as one of those")
-    return readings.get(bool(day_first)) or next(iter(readings.values()))
-
-
-@lru_cache(maxsize=4096)
-def date_readings(text: str) -> dict[bool, str]:
-    """Return what the text means if the day comes first (True) and if the month does."""
-    text = _WEEKDAY.sub("", _TIME.sub("", text.strip()[:100]))
-    parts = _DATE_GAP.sub(" ", text).strip()
-    if day := _parsed(parts, "%Y %m %d", *_NAMED_MONTHS, *["%Y%m%d"] * (len(parts) == 8)):
-        return {True: day, False: day}
-    readings = {True: _parsed(parts, "%d %m %Y", "%d %m %y")}
-    if "." not in text or not readings[True]:  # those who write dots put the day first
-        readings[False] = _parsed(parts, "%m %d %Y", "%m %d %y")
-    return {order: day for order, day in readings.items() if day}
-
-
 def zone_of(name: object) -> str:
     """Return the IANA name of a time zone, in its own letter case."""
     if zone := _zones().get(str(name).strip().replace(" ", "_").lower()):
         return zone
     raise InputError(f"there is no time zone {name!r:.60}; give one such as Europe/Paris or UTC")
-
-
-def _parsed(text: str, *forms: str) -> str:
-    for form in forms:
-        with suppress(ValueError):
-            return datetime.strptime(text, form).date().isoformat()
-    return ""
 
 
 @cache
