@@ -10,7 +10,17 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 from phil import PhilError
-from phil_cli import ads, concepts, demo, distances, documents, searching, spelling, summaries
+from phil_cli import (
+    ads,
+    concepts,
+    demo,
+    distances,
+    documents,
+    searching,
+    spelling,
+    summaries,
+    threads,
+)
 from phil_cli.output import Warnings, tell
 from phil_cli.starting import collect_garbage_rarely
 
@@ -40,6 +50,7 @@ app.command()(concepts.generate)
 app.command()(distances.compare)
 app.command()(distances.similar)
 app.command()(distances.cluster)
+app.command()(threads.threads)
 app.command("eval")(searching.evaluate)
 app.add_typer(ads.app, name="ads")
 

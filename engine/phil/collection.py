@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     from phil.concepts.generating import Generated
     from phil.concepts.listing import Concept
     from phil.summaries.summarizing import Summary
+    from phil.threads.finding import Thread
 
 Record = dict[str, Any]
 _SIGNS_OF_DAMAGE = (IndexError, DecodeError, UnicodeDecodeError, RuntimeError)
@@ -300,6 +301,25 @@ class Collection:
             check_whole("k", k, least=1)
         check_whole("the seed", seed)
         return cluster(*self._with_concepts(), k, seed)
+
+    def threads(
+        self,
+        date_field: str,
+        k: int = 10,
+        *,
+        length: int = 8,
+        date_order: str | None = None,
+        plot: str | os.PathLike[str] | None = None,
+        seed: int = 0,
+    ) -> "list[Thread]":
+        """Return `k` unlike story lines of `length` documents in time order. Draw them in `plot`.
+
+        `date_order`, "dmy" or "mdy", settles dates such as 1/2/2027.
+        """
+        from phil.threads.finding import find_threads
+
+        snapshot = self._keeper.state().snapshot
+        return find_threads(snapshot, date_field, k, length, date_order, plot, seed)
 
     @overload
     def get(self, ids: str) -> Record | None: ...  # type: ignore[overload-overlap]

@@ -53,14 +53,14 @@ def _readable(pool: Pool, worth: Floats, tokens: Ints, owners: Ints) -> Iterator
         word = max(spellings, key=spellings.count)
         if len(word.encode()) < 3 or len(word) < 2 or word[0].isdigit():
             poor.append(word)
-        elif _is_written(word, *places[spellings.index(word)]):
+        elif is_written(word, *places[spellings.index(word)]):
             has_better = True
             yield word
     if not has_better:
         yield from poor
 
 
-def _is_written(word: str, segment: Segment, document: int) -> bool:
+def is_written(word: str, segment: Segment, document: int) -> bool:
     """Tell a real word from one such as "sixcylinder", which is indexed for "six-cylinder"."""
     _, title, text, _ = to_document(from_body(segment.body(document)))
     return word.encode() in normalize(f"{title} {text[:20_000]}").lower()

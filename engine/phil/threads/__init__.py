@@ -1,0 +1,1 @@
+"""Story lines through a dated collection."""

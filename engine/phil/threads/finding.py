@@ -1,0 +1,86 @@
+"""Finds threads: dates, then a graph of links, then paths through it, then their names."""
+
+import logging
+import os
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from phil.arrays import Floats
+from phil.documents import title_and_text
+from phil.errors import check_whole
+from phil.index.snapshot import Snapshot
+from phil.threads.choosing import choose_paths
+from phil.threads.dating import in_time_order, is_day_first, record_at
+from phil.threads.naming import label_of
+from phil.threads.profiles import profiles_of
+
+_OPENING = 100  # the characters of a text that stand in for a title
+
+_log = logging.getLogger("phil")
+
+
+@dataclass(frozen=True)
+class Thread:
+    label: str
+    documents: list[str]  # ids, in time order
+    dates: list[str]  # ISO 8601, in UTC, as exact as the collection's dates are
+    titles: list[str]
+
+
+def find_threads(
+    snapshot: Snapshot,
+    date_field: str,
+    k: int,
+    length: int,
+    date_order: str | None,
+    plot: str | os.PathLike[str] | None,
+    seed: int,
+) -> list[Thread]:
+    check_whole("k", k)
+    check_whole("length", length, least=2)
+    check_whole("the seed", seed)
+    if plot is not None:
+        from phil.threads import plotting
+
+        plotting.check_target(plot)
+    positions, times = in_time_order(snapshot, date_field, is_day_first(date_order))
+    profiles, dates = profiles_of(snapshot, positions), _as_dates(times)
+    threads = [
+        Thread(
+            label_of(snapshot, positions, profiles, path),
+            snapshot.ids(positions[path])[:-1],
+            np.datetime_as_string(dates[path]).tolist(),
+            [_title(record_at(snapshot, position)) for position in positions[path].tolist()],
+        )
+        for path in choose_paths(profiles, times, k, length, seed)
+    ]
+    if len(threads) < k:
+        _log.warning(_shortfall(len(threads), k, length, len(positions)))
+    if plot is not None:
+        plotting.draw(threads, plot)
+    return threads
+
+
+def _as_dates(times: Floats) -> NDArray[np.datetime64]:
+    """Return the times in the coarsest unit that loses nothing but parts of a second."""
+    seconds = np.floor(times).astype(np.int64).astype("datetime64[s]")
+    roundings = (seconds.astype(f"datetime64[{unit}]") for unit in "YMDs")
+    return next(rounded for rounded in roundings if (rounded == seconds).all())
+
+
+def _title(record: dict[str, Any]) -> str:
+    title, text = title_and_text({name: record.get(name) for name in ("title", "text")})
+    title, text = title.strip(), text if text.strip() else title_and_text(record)[1]
+    opening = " ".join(text[: 10 * _OPENING].split())
+    return title or opening[: _OPENING - 1] + "…" * (len(opening) >= _OPENING)
+
+
+def _shortfall(found: int, k: int, length: int, dated: int) -> str:
+    outcome = f"found only {found} of {k} threads" if found else "found no threads"
+    return (
+        f"{outcome}: {'no more' if found else 'no'} stories run to {length} different documents "
+        f"among the {dated:,} with a date{'; try a smaller --length' * (length > 2)}"
+    )

@@ -1,0 +1,39 @@
+"""How much a reader would want each document in a thread."""
+
+import numpy as np
+
+from phil.arrays import Flags, Floats, Rows
+from phil.sparse import cosines_to_centroid, row_sums, strongest, summed
+from phil.threads.pairs import Comparer
+from phil.threads.profiles import Profiles, width_of
+
+_STOCK = 4  # a phrase that so many other documents have is half as fresh
+_FRESHNESS, _PROMINENCE = 2, 0.5  # powers
+_LEAST = 0.01  # so that a collection of nothing but notices still has threads
+
+
+def interest_of(profiles: Profiles, compare: Comparer) -> Floats:
+    """Favour prose in its own words on the collection's main subjects. A copy gets zero."""
+    terms, phrases = profiles.terms, profiles.phrases
+    is_original = ~_copies(phrases, compare)
+    holders = np.bincount(phrases.columns, is_original[phrases.row_of_each()])
+    fresh = 1 / (1 + ((holders - 1) / _STOCK) ** 2)
+    freshness = row_sums(phrases._replace(values=fresh[phrases.columns]))
+    freshness *= profiles.wordiness / np.diff(phrases.starts).clip(1)
+    prose = (freshness + _LEAST) ** _FRESHNESS * is_original
+    # Notices are many and alike, so they get next to no say in what the main subjects are.
+    prominence = cosines_to_centroid(*terms, width_of(terms), (prose / prose.max()) ** 2)
+    return np.asarray(prose * prominence**_PROMINENCE)
+
+
+def _copies(phrases: Rows, compare: Comparer) -> Flags:
+    """Compare each document with the earlier one that brought in the most of its phrases."""
+    documents, size = phrases.row_of_each(), phrases.height
+    origins = np.full(width_of(phrases), size, np.uint32)
+    np.minimum.at(origins, phrases.columns, documents)
+    origins = origins[phrases.columns]
+    old = origins < documents
+    suspects = strongest(summed(documents[old], origins[old], phrases.values[old], size, size), 1)
+    copies, later = np.zeros(size, np.bool_), suspects.row_of_each()
+    copies[later] = compare(later, suspects.columns).is_copy
+    return copies
