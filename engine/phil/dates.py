@@ -48,9 +48,8 @@ def date_of(value: object, day_first: bool | None = None) -> str:
 
 def date_readings(text: str) -> dict[bool, str]:
     """Return the day that a text names if the day comes first (True) and if the month does."""
-    written = _TIME.sub(" ", text.strip()[:_LONGEST], count=1)
-    days = _days(written)
-    orders = [True] if len(set(days.values())) > 1 and has_dots(written) else days
+    days = _days(_without_time(text))
+    orders = [True] if True in days and has_dots(text) else days
     return {order: days[order].date().isoformat() for order in orders}
 
 
@@ -68,7 +67,7 @@ def moment_readings(value: object) -> dict[bool, datetime]:
             moment = moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
             return {True: moment, False: moment}
         if time := _TIME.search(text):
-            days, since = _days(text.replace(time[0], " ", 1)), _since_midnight(time)
+            days, since = _days(_without_time(text)), _since_midnight(time)
             return {order: day + since for order, day in days.items()}
         return _days(text) or _either_way(_GAP.sub(" ", text).strip(), *_WHOLE_MONTHS)
     return {}
@@ -76,7 +75,8 @@ def moment_readings(value: object) -> dict[bool, datetime]:
 
 def has_dots(text: str) -> bool:
     """Those who write 1.2.2027 put the day first."""
-    return bool(re.search(r"\d\. ?\d\d?\.", text))
+    day = _without_time(text)
+    return "." in day and bool(re.search(r"(?<!\d)\d\d?\W+\d\d?\W+\d", day))
 
 
 def agreed(readings: Iterable[dict[T, Any]]) -> T | None:
@@ -90,6 +90,10 @@ def reading_for(day_first: bool | None, readings: dict[bool, T]) -> T | None:
     if len(only := set(readings.values())) == 1:
         return only.pop()
     return None if day_first is None else readings.get(day_first)
+
+
+def _without_time(text: str) -> str:
+    return _TIME.sub(" ", text.strip()[:_LONGEST], count=1)
 
 
 @lru_cache(maxsize=2**15)  # the days of ninety years
@@ -132,9 +136,8 @@ def _of_number(text: str) -> datetime:
     """Tell a year, a spreadsheet's day, run-together digits and Unix time apart by their size."""
     number = float(text)
     digits = f"{number:.0f}"
-    if 1_000 <= number < 3_000:
-        year, dot, month = text.partition(".")
-        return datetime(int(year), int(month) if dot and len(month) == 2 and int(month) else 1, 1)
+    if year := re.fullmatch(r"([12]\d{3})(?:\.0+|\.(\d\d))?", text):
+        return datetime(int(year[1]), int(year[2] or 1), 1)
     if 10_000 <= number < 100_000:
         return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
     if digits.startswith(("18", "19", "20")) and len(digits) in _COMPACT:
@@ -143,7 +146,7 @@ def _of_number(text: str) -> datetime:
             return moment
         if len(digits) <= 8:
             raise ValueError
-    if abs(number) < 1e7:
+    if not 1e7 <= abs(number) < 1e19:
         raise ValueError
     while abs(number) >= 1e10:  # milliseconds, microseconds or nanoseconds
         number /= 1_000

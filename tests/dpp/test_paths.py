@@ -6,8 +6,8 @@ from math import prod
 
 import numpy as np
 import pytest
-from chi_square import assert_follows
 
+from chi_square import assert_follows
 from phil.dpp.paths import PathDPP
 from phil.errors import InputError
 

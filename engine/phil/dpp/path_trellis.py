@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phil.arrays import Floats, Ints, offsets
-from phil.dpp.checks import as_floats, as_matrix, check_finite
+from phil.dpp.checks import as_floats, as_matrix, check_each, check_finite
 from phil.errors import InputError, check_whole
 
 
@@ -99,9 +99,8 @@ def _log_weights(name: str, quality: ArrayLike | None, *shapes: tuple[int, ...])
     if values.shape not in shapes:
         wanted = " or ".join(map(str, shapes))
         raise InputError(f"{name} must have the shape {wanted}, not {values.shape}")
-    check_finite(name, values)
-    if (values < 0).any():
-        raise InputError(f"{name} holds {values.min()}; a quality must be zero or more")
+    is_right = (values >= 0) & (values < np.inf)
+    check_each(name, values, is_right, "each must be finite and not negative")
     with np.errstate(divide="ignore"):
         return np.asarray(2 * np.log(values, dtype=np.float64))
 
