@@ -16,8 +16,10 @@ from phil.threads.sampling import Sampler
 
 _KEPT = 10  # of one draw, which has about a dozen paths for each
 _UNRELATED = 0.02  # added to each likeness, so that one unlike pair does not rule out a path
-_LOOSEST = 0.02  # coherence; a looser path is no story
-_REPULSION = 2
+# A path is two stories if its start and its rest, or one document and the rest, are less alike
+# than this, or than this share of its mean likeness.
+_LOOSEST, _SEAM = 0.03, 0.3
+_SAME_STORY = 0.5  # the cosine of two threads
 
 
 def choose_paths(profiles: Profiles, times: Floats, k: int, length: int, seed: int) -> Ints:
@@ -51,19 +53,30 @@ def _coherence(paths: Ints, compare: Comparer) -> Floats:
     earlier, later = np.triu_indices(paths.shape[1], 1)
     pairs = compare(paths[:, earlier].ravel(), paths[:, later].ravel())
     likeness, is_copy = (each.reshape(len(paths), -1) for each in pairs)
+    cuts = [(earlier < place) & (later >= place) for place in range(1, paths.shape[1])]
+    cuts += [(earlier == place) | (later == place) for place in range(paths.shape[1])]
+    seam = np.min([likeness[:, across].mean(axis=1) for across in cuts], axis=0)
+    is_whole = seam >= np.maximum(_LOOSEST, _SEAM * likeness.mean(axis=1))
     coherence = np.exp(np.log(likeness + _UNRELATED).mean(axis=1))
-    return np.where((coherence < _LOOSEST + _UNRELATED) | is_copy.any(axis=1), 0, coherence)
+    return np.where(is_whole & ~is_copy.any(axis=1), coherence, 0)
 
 
 def _extended(chosen: Ints, paths: Ints, worth: Floats, profiles: Profiles) -> Ints:
     """Add paths in turn, each the best once its likeness to the nearest thread is taken off."""
     every, kept = np.concatenate([paths, chosen]), list[Ints]()
     cosines = np.zeros((len(every), len(every)), np.float32)
-    for rows in (_pooled(profiles.concepts, every), _pooled(profiles.terms, every)):
-        add_cosines(*rows, width_of(rows), 0.5, cosines)
+    kinds = [
+        _pooled(rows, every) for rows in (profiles.concepts, profiles.terms) if len(rows.columns)
+    ]
+    for rows in kinds:
+        add_cosines(*rows, width_of(rows), 1 / len(kinds), cosines)
     nearest = cosines[len(paths) :, : len(paths)].max(axis=0, initial=0)
+    is_new = False
     while len(kept) < _KEPT and worth.any():
-        best = (worth * (1 - nearest).clip(1e-3) ** _REPULSION).argmax()
+        best = (worth * (1 - nearest).clip(1e-3) ** 2).argmax()
+        if is_new and nearest[best] > _SAME_STORY:
+            break  # the next draw may bring a story that has no thread yet
+        is_new = nearest[best] <= _SAME_STORY
         kept.append(paths[best])
         worth = worth * ~np.isin(paths, paths[best]).any(axis=1)
         nearest = np.maximum(nearest, cosines[best, : len(paths)])

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator, Mapping
 from datetime import datetime
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,14 @@ _VALUES_NAMED, _FIELDS_NAMED = 3, 30
 _log = logging.getLogger("phil")
 
 
+class Dated(NamedTuple):
+    """The documents that have a date, in time order. Ids break ties."""
+
+    positions: Ints
+    times: Floats  # seconds since 1970
+    spellings: list[str]  # the distinct dates, as written
+
+
 def is_day_first(date_order: str | None) -> bool | None:
     if date_order not in _DAY_FIRST:
         raise InputError(f'the date order must be "dmy" or "mdy", not {date_order!r}')
@@ -32,8 +40,7 @@ def record_at(snapshot: Snapshot, position: int) -> dict[str, Any]:
     return from_body(segment.body(document))
 
 
-def in_time_order(snapshot: Snapshot, field: str, day_first: bool | None) -> tuple[Ints, Floats]:
-    """Return the dated documents' positions, and their seconds since 1970. Ids break ties."""
+def in_time_order(snapshot: Snapshot, field: str, day_first: bool | None) -> Dated:
     positions = snapshot.by_id()
     texts = [_text_in(record_at(snapshot, position), field) for position in positions.tolist()]
     holders = {text: place for place, text in enumerate(texts) if text}
@@ -64,7 +71,7 @@ def in_time_order(snapshot: Snapshot, field: str, day_first: bool | None) -> tup
         count = f"{undated - blank:,} of {len(texts):,} documents"
         _log.warning("left out because %r is not a date: %s, such as %s", field, count, unread)
     dated = times.argsort(kind="stable")[: len(texts) - undated]
-    return positions[dated], times[dated]
+    return Dated(positions[dated], times[dated], list(readings))
 
 
 def _either(readings: dict[bool, datetime]) -> str:

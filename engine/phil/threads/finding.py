@@ -46,8 +46,8 @@ def find_threads(
         from phil.threads import plotting
 
         plotting.check_target(plot)
-    positions, times = in_time_order(snapshot, date_field, is_day_first(date_order))
-    profiles, dates = profiles_of(snapshot, positions), _as_dates(times)
+    positions, times, spellings = in_time_order(snapshot, date_field, is_day_first(date_order))
+    profiles, dates = profiles_of(snapshot, positions, spellings), _as_dates(times)
     threads = [
         Thread(
             label_of(snapshot, positions, profiles, path),

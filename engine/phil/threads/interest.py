@@ -7,8 +7,9 @@ from phil.sparse import cosines_to_centroid, row_sums, strongest, summed
 from phil.threads.pairs import Comparer
 from phil.threads.profiles import Profiles, width_of
 
-_STOCK = 4  # a phrase that so many other documents have is half as fresh
-_FRESHNESS, _PROMINENCE = 2, 0.5  # powers
+# A phrase is half as fresh if so many others have it: this share of the root of their number.
+_STOCK, _LEAST_STOCK = 0.05, 4
+_FRESHNESS, _PROMINENCE = 2, 0.5  # powers; chosen on Reuters, newsgroups and changelogs
 _LEAST = 0.01  # so that a collection of nothing but notices still has threads
 
 
@@ -17,7 +18,8 @@ def interest_of(profiles: Profiles, compare: Comparer) -> Floats:
     terms, phrases = profiles.terms, profiles.phrases
     is_original = ~_copies(phrases, compare)
     holders = np.bincount(phrases.columns, is_original[phrases.row_of_each()])
-    fresh = 1 / (1 + ((holders - 1) / _STOCK) ** 2)
+    stock = max(_STOCK * np.sqrt(phrases.height), _LEAST_STOCK)
+    fresh = 1 / (1 + ((holders - 1) / stock) ** 2)
     freshness = row_sums(phrases._replace(values=fresh[phrases.columns]))
     freshness *= profiles.wordiness / np.diff(phrases.starts).clip(1)
     prose = (freshness + _LEAST) ** _FRESHNESS * is_original

@@ -12,17 +12,19 @@ from phil.threads.pairs import Comparer, pace
 from phil.threads.profiles import width_of
 
 _SHARD = 1_024
-_PROBES = 10  # a document's strongest terms, by which others are found
+# A document finds others by its strongest terms. A small collection can afford all of them.
+_FEWEST_PROBES, _ALL_PROBES = 10, 200_000
 _WINDOW = 100  # the next documents with a term that are looked at; keeps the time linear
 _COMPARED, _LINKS = 20, 10  # for each document; twice as many made no better threads
+_SIDE_ROAD = 0.35  # with none, one planted story in eight was lost beside a larger one
 _WEAKEST = 0.04  # likeness; below it, documents mostly share a word by chance
 
 
 def links_of(terms: Rows, is_usable: Flags, clock: Floats, compare: Comparer) -> Rows:
     """Return each document's links, with their worth."""
-    probes = strongest(
-        terms._replace(values=terms.values * is_usable[terms.row_of_each()]), _PROBES
-    )
+    is_shared = np.bincount(terms.columns)[terms.columns] > 1
+    usable = terms.keep(is_shared & is_usable[terms.row_of_each()])
+    probes = strongest(usable, max(_FEWEST_PROBES, _ALL_PROBES // len(clock)))
     holders = probes.transposed(width_of(terms))
 
     def paced(pairs: Rows, first: int, likeness: Floats) -> Rows:
@@ -37,7 +39,16 @@ def links_of(terms: Rows, is_usable: Flags, clock: Floats, compare: Comparer) ->
         likeness = compare(pairs.row_of_each() + first, pairs.columns).likeness
         return strongest(paced(pairs, first, likeness * (likeness >= _WEAKEST)), _LINKS)
 
-    return stack(list(in_parallel(link, range(0, len(clock), _SHARD))))
+    return _without_side_roads(stack(list(in_parallel(link, range(0, len(clock), _SHARD)))), clock)
+
+
+def _without_side_roads(links: Rows, clock: Floats) -> Rows:
+    """Drop links far weaker than the best at both their ends, which lead into another story."""
+    best, sources = np.zeros(links.height, np.float32), links.row_of_each()
+    likeness = (links.values / pace(clock[links.columns] - clock[sources])).astype(np.float32)
+    for ends in (sources, links.columns):
+        np.maximum.at(best, ends, likeness)
+    return links.keep(likeness >= _SIDE_ROAD * np.minimum(best[sources], best[links.columns]))
 
 
 @guarded

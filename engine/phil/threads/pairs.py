@@ -8,7 +8,7 @@ from phil.arrays import Flags, Floats, Ints
 from phil.kernels import guarded, uint64
 from phil.threads.profiles import Profiles, width_of
 
-_CONCEPTS_SHARE = 0.6  # terms tell stories apart, and concepts keep a word's meanings apart
+_CONCEPTS_SHARE = 0.8  # terms tell stories apart, and concepts keep a word's meanings apart
 _ECHO_PENALTY = 2  # a follow-up says something new, while a weekly report repeats its phrases
 _COPY = 0.6  # the mean of the cosines by terms and by phrases; corrections of a story pass it
 _STRIDE = 0.12  # of the collection's time: a thread that spans so much has most of its worth
@@ -23,11 +23,13 @@ class Comparison(NamedTuple):
 class Comparer:
     def __init__(self, profiles: Profiles) -> None:
         self._kinds = [(*rows, width_of(rows)) for rows in profiles[:3]]
+        self._has_concepts = np.diff(profiles.concepts.starts) > 0
 
     def __call__(self, sources: Ints, targets: Ints) -> Comparison:
         """Compare each source with its target. It is quickest if equal sources are together."""
         pairs = sources.astype(np.int64), targets.astype(np.int64)
         terms, phrases, concepts = (_products(*kind, *pairs) for kind in self._kinds)
+        concepts[~(self._has_concepts[sources] | self._has_concepts[targets])] = 1
         is_copy = terms + phrases >= 2 * _COPY
         likeness = terms * (1 - _CONCEPTS_SHARE * (1 - concepts))
         return Comparison(likeness * (1 - phrases).clip(0) ** _ECHO_PENALTY * ~is_copy, is_copy)

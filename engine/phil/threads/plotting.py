@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from phil.errors import InputError, PhilError
 
@@ -78,11 +79,19 @@ def _figure(threads: "Sequence[Thread]") -> Figure:
     locator = dates.AutoDateLocator(minticks=3, maxticks=9)  # type: ignore[no-untyped-call]
     formatter = dates.ConciseDateFormatter(locator)  # type: ignore[no-untyped-call]
     axes.xaxis.set(major_locator=locator, major_formatter=formatter)
-    axes.set(ylim=(rows - 1, -1), yticks=[])
+    axes.set(xlim=_span(threads), ylim=(rows - 1, -1), yticks=[])
     axes.tick_params(labeltop=True, length=0)
     axes.grid(axis="x", color="0.88")
     axes.set_frame_on(False)
     return figure
+
+
+def _span(threads: "Sequence[Thread]") -> NDArray[np.datetime64]:
+    """Return the ends of the time axis, which matplotlib wants apart and in the years 1 to 9999."""
+    times = np.array([date for thread in threads for date in thread.dates], "datetime64[s]")
+    margin = np.ptp(times) // 25 + np.timedelta64(5 if np.ptp(times) else 86_400, "s")
+    limits = np.array(["0001-01-02", "9999-12-30"], "datetime64[s]")
+    return np.array([max(times.min() - margin, limits[0]), min(times.max() + margin, limits[1])])
 
 
 def _draw_thread(axes: Axes, thread: "Thread", number: int, top: int) -> None:

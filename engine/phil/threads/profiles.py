@@ -9,11 +9,15 @@ from phil.arrays import Floats, Ints, Keys, Rows, no_rows, offsets, stack
 from phil.index.snapshot import Snapshot
 from phil.kernels import guarded, in_parallel, uint64
 from phil.sparse import strongest, unit_rows
+from phil.text.analyzer import STOP_KEYS
 from phil.text.bags import count_terms, number_keys, places_in
 
 _SHARD = 1_024
 _TERMS, _PHRASES = 40, 24  # kept of a document, so that a long one costs no more memory
-_NUMBER = np.uint64(0x2545F4914F6CDD1D)  # stands for any word that starts with a digit
+_NUMBER = np.uint64(
+    0x2545F4914F6CDD1D
+)  # stands for any word that starts with a digit or is part of a date
+_NO_STOP_WORDS = np.array([STOP_KEYS], np.uint64)  # a query that leaves them out of texts
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -27,8 +31,12 @@ class Profiles(NamedTuple):
     wordiness: Floats  # the share of the tokens that are not numbers
 
 
-def profiles_of(snapshot: Snapshot, positions: Ints) -> Profiles:
-    numbers = _keys_of_numbers(snapshot)
+def profiles_of(snapshot: Snapshot, positions: Ints, dates: list[str]) -> Profiles:
+    # Fields are indexed with the text, so "Tue" and "GMT" would join unrelated documents.
+    calendar = [
+        word for word in snapshot.analyzer.split(dates).spellings() if not word[:1].isdigit()
+    ]
+    numbers = np.union1d(_keys_of_numbers(snapshot), snapshot.analyzer.keys(calendar))
     shards = np.split(positions, range(_SHARD, len(positions), _SHARD))
     read = in_parallel(lambda shard: _read(snapshot, shard, numbers), shards)
     term_shards, phrase_shards, wordiness = zip(*read, strict=True)
@@ -51,15 +59,17 @@ def _keys_of_numbers(snapshot: Snapshot) -> Keys:
     segments = [part.segment for part in snapshot.parts]
     initials = np.concatenate([each.lexicon[each.word_starts[:-1]] for each in segments])
     keys = np.concatenate([each.word_keys for each in segments])
-    return np.sort(keys[(initials >= ord("0")) & (initials <= ord("9"))])
+    return keys[(initials >= ord("0")) & (initials <= ord("9"))]
 
 
 def _read(snapshot: Snapshot, positions: Ints, numbers: Keys) -> tuple[Rows, Rows, Floats]:
     """Return terms and phrases, whose columns are still keys, and wordiness."""
-    keys, _, starts = snapshot.texts(positions, np.zeros(0, np.uint64))
+    keys, _, starts = snapshot.texts(positions, _NO_STOP_WORDS)
+    keys, starts = keys[1:], starts - 1
     words, firsts = number_keys(keys)
     is_word = places_in(numbers, keys[firsts]) == len(numbers)
-    weights = snapshot.idf(keys[firsts]) * is_word
+    # In a tiny collection the plain idf is nearly zero for every word that is shared.
+    weights = np.logaddexp(0, snapshot.idf(keys[firsts])) * is_word
     bags = Rows(*count_terms(words, starts, len(firsts)))
     terms = strongest(
         bags._replace(values=(1 + np.log(bags.values)) * weights[bags.columns]), _TERMS

@@ -12,7 +12,9 @@ from phil.threads.profiles import Profiles, width_of
 _DIMENSIONS = 64  # twice the paths of a sample
 _SAMPLES, _PATHS = 4, 32
 _SHARPNESS = 3  # weak paths far outnumber good ones, so qualities are raised to this power
-_FATIGUE = 0.8  # interest left after each visit, so that later samples leave the largest story
+# A large story has so many paths that it fills a sample. So each path drawn leaves this share of
+# the interest in documents just like it, and far more as a power of their cosine falls.
+_FATIGUE, _FOCUS = 0.9, 4
 _TERMS_SHARE = 0.5  # beside concepts; a story in words too rare for a concept needs features too
 _TERM_DIRECTIONS = 4_096  # shared by hash
 _FEWEST_KEPT, _SHARE_KEPT = 4_000, 0.05  # of the documents; the others are on no good path
@@ -27,6 +29,7 @@ class Sampler:
 
     def draw(self) -> Ints:
         """Return some paths, or none if there are none left."""
+        self._interest /= self._interest.max() or 1
         nodes = self._promising()
         links, features = self._links.take(nodes), self._features(nodes)
         links = links.keep(np.isin(links.columns, nodes))
@@ -40,8 +43,10 @@ class Sampler:
                 quality=self._interest[nodes] ** _SHARPNESS,
                 edge_quality=links.values**_SHARPNESS,
             )
-            samples.append(nodes[dpp.sample(min(_PATHS, dpp.rank), self._random)])
-            np.multiply.at(self._interest, samples[-1], _FATIGUE)
+            paths = dpp.sample(min(_PATHS, dpp.rank), self._random)
+            samples.append(nodes[paths])
+            cosines = _unit(features[paths].sum(axis=1)) @ features.T
+            self._interest[nodes] *= _FATIGUE ** (cosines.clip(0) ** _FOCUS).sum(axis=0)
         return np.concatenate(samples)
 
     def withdraw(self, documents: Ints) -> None:
@@ -52,7 +57,7 @@ class Sampler:
         hashed = (self._profiles.keys[terms.columns] % _TERM_DIRECTIONS).astype(np.uint32)
         points = product(concepts, self._of_concepts)
         points += product(terms._replace(columns=hashed), self._of_terms)
-        return np.asarray(points / np.linalg.norm(points, axis=1, keepdims=True))
+        return _unit(points.astype(np.float64))
 
     def _promising(self) -> Ints:
         """Return the documents that the best paths pass through, ascending."""
@@ -61,6 +66,10 @@ class Sampler:
         best = _best_through(*self._links[:2], *logs, self._length)
         count = min(max(_FEWEST_KEPT, int(_SHARE_KEPT * len(best))), np.isfinite(best).sum())
         return np.sort(np.argsort(-best, kind="stable")[:count])
+
+
+def _unit(points: Floats) -> Floats:
+    return np.asarray(points / np.linalg.norm(points, axis=1, keepdims=True))
 
 
 @kernel
