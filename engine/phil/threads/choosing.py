@@ -15,27 +15,29 @@ from phil.threads.profiles import Profiles, width_of
 from phil.threads.sampling import Sampler
 
 _KEPT = 10  # of one draw, which has about a dozen paths for each
+_PATIENCE = 3  # draws in a row that hold no story
 _UNRELATED = 0.02  # added to each likeness, so that one unlike pair does not rule out a path
 # A path is two stories if its start and its rest, or one document and the rest, are less alike
 # than this, or than this share of its mean likeness.
 _LOOSEST, _SEAM = 0.03, 0.3
+_REPULSION = 2  # a power; at 1 a large story took a second thread before a small one had any
 _SAME_STORY = 0.5  # the cosine of two threads
 
 
 def choose_paths(profiles: Profiles, times: Floats, k: int, length: int, seed: int) -> Ints:
-    """Return up to `k` rows of documents, which share none, best first."""
+    """Return up to `k` rows of documents, which share none, as they were chosen."""
     chosen: Ints = np.zeros((0, length), np.int64)
     if length > len(times):
         return chosen
     compare, clock = Comparer(profiles), clock_of(times, length)
     interest = interest_of(profiles, compare)
-    links = links_of(profiles.terms, interest > 0, clock, compare)
+    links = links_of(profiles.terms, interest > 0, clock, compare, length)
     sampler = Sampler(profiles, links, interest, length, seed)
-    while len(chosen) < k and len(paths := sampler.draw()):
+    failures = 0
+    while len(chosen) < k and failures < _PATIENCE and len(paths := sampler.draw()):
         worth = _coherence(paths, compare) * pace(np.diff(clock[paths])).mean(axis=1)
         worth *= interest[paths].mean(axis=1)
-        if not worth.any():
-            break
+        failures = 0 if worth.any() else failures + 1
         chosen = _extended(chosen, paths, worth, profiles)
         sampler.withdraw(chosen)
     return chosen[:k]
@@ -73,11 +75,11 @@ def _extended(chosen: Ints, paths: Ints, worth: Floats, profiles: Profiles) -> I
     nearest = cosines[len(paths) :, : len(paths)].max(axis=0, initial=0)
     is_new = False
     while len(kept) < _KEPT and worth.any():
-        best = (worth * (1 - nearest).clip(1e-3) ** 2).argmax()
+        best = (worth * (1 - nearest).clip(1e-3) ** _REPULSION).argmax()
         if is_new and nearest[best] > _SAME_STORY:
             break  # the next draw may bring a story that has no thread yet
         is_new = nearest[best] <= _SAME_STORY
         kept.append(paths[best])
         worth = worth * ~np.isin(paths, paths[best]).any(axis=1)
         nearest = np.maximum(nearest, cosines[best, : len(paths)])
-    return np.concatenate([chosen, kept])
+    return np.vstack([chosen, *kept])

@@ -42,6 +42,8 @@ def record_at(snapshot: Snapshot, position: int) -> dict[str, Any]:
 
 def in_time_order(snapshot: Snapshot, field: str, day_first: bool | None) -> Dated:
     positions = snapshot.by_id()
+    if not len(positions):
+        raise InputError("the collection has no documents; add some with `phil index`")
     texts = [_text_in(record_at(snapshot, position), field) for position in positions.tolist()]
     holders = {text: place for place, text in enumerate(texts) if text}
     if not holders:

@@ -81,6 +81,6 @@ def _title(record: dict[str, Any]) -> str:
 def _shortfall(found: int, k: int, length: int, dated: int) -> str:
     outcome = f"found only {found} of {k} threads" if found else "found no threads"
     return (
-        f"{outcome}: {'no more' if found else 'no'} stories run to {length} different documents "
-        f"among the {dated:,} with a date{'; try a smaller --length' * (length > 2)}"
+        f"{outcome} of {length} related documents that are not copies, among the {dated:,} "
+        f"with a date{'; try a smaller --length' * (length > 2)}"
     )

@@ -15,17 +15,19 @@ _SHARD = 1_024
 # A document finds others by its strongest terms. A small collection can afford all of them.
 _FEWEST_PROBES, _ALL_PROBES = 10, 200_000
 _WINDOW = 100  # the next documents with a term that are looked at; keeps the time linear
-_COMPARED, _LINKS = 20, 10  # for each document; twice as many made no better threads
+# Twice as many made no better threads of eight, but a long thread needs more to stay in its story.
+_FEWEST_LINKS, _MOST_LINKS = 10, 40
 _SIDE_ROAD = 0.35  # with none, one planted story in eight was lost beside a larger one
 _WEAKEST = 0.04  # likeness; below it, documents mostly share a word by chance
 
 
-def links_of(terms: Rows, is_usable: Flags, clock: Floats, compare: Comparer) -> Rows:
+def links_of(terms: Rows, is_usable: Flags, clock: Floats, compare: Comparer, length: int) -> Rows:
     """Return each document's links, with their worth."""
     is_shared = np.bincount(terms.columns)[terms.columns] > 1
     usable = terms.keep(is_shared & is_usable[terms.row_of_each()])
     probes = strongest(usable, max(_FEWEST_PROBES, _ALL_PROBES // len(clock)))
     holders = probes.transposed(width_of(terms))
+    count = min(max(length, _FEWEST_LINKS), _MOST_LINKS)
 
     def paced(pairs: Rows, first: int, likeness: Floats) -> Rows:
         gaps = clock[pairs.columns] - clock[first:][pairs.row_of_each()]
@@ -35,9 +37,9 @@ def links_of(terms: Rows, is_usable: Flags, clock: Floats, compare: Comparer) ->
         pairs = Rows(
             *_later_holders(*probes.cut(first, first + _SHARD), *holders, first, len(clock))
         )
-        pairs = strongest(paced(pairs, first, pairs.values), _COMPARED)
+        pairs = strongest(paced(pairs, first, pairs.values), 2 * count)
         likeness = compare(pairs.row_of_each() + first, pairs.columns).likeness
-        return strongest(paced(pairs, first, likeness * (likeness >= _WEAKEST)), _LINKS)
+        return strongest(paced(pairs, first, likeness * (likeness >= _WEAKEST)), count)
 
     return _without_side_roads(stack(list(in_parallel(link, range(0, len(clock), _SHARD)))), clock)
 

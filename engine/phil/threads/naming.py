@@ -1,7 +1,6 @@
 """Names a thread by the telling words that most of its documents have."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 import numpy as np
 
@@ -17,8 +16,13 @@ def label_of(snapshot: Snapshot, positions: Ints, profiles: Profiles, path: Ints
     _, columns, weights = profiles.terms.take(path)
     terms, places, holders = np.unique(columns, return_inverse=True, return_counts=True)
     best = terms[np.argsort(-np.bincount(places, weights) * holders, kind="stable")[:_TRIED]]
-    words = _spelled(snapshot, positions[path], profiles.keys[best])
-    return ", ".join(islice(words, _WORDS)) or "no known words"
+    words: list[str] = []
+    for word in _spelled(snapshot, positions[path], profiles.keys[best]):
+        if not any(word.startswith(each) or each.startswith(word) for each in words):
+            words.append(word)  # "kuwaiti" adds nothing to "kuwait"
+        if len(words) == _WORDS:
+            break
+    return ", ".join(words) or "no known words"
 
 
 def _spelled(snapshot: Snapshot, positions: Ints, wanted: Keys) -> Iterator[str]:

@@ -14,9 +14,8 @@ from phil.text.bags import count_terms, number_keys, places_in
 
 _SHARD = 1_024
 _TERMS, _PHRASES = 40, 24  # kept of a document, so that a long one costs no more memory
-_NUMBER = np.uint64(
-    0x2545F4914F6CDD1D
-)  # stands for any word that starts with a digit or is part of a date
+# This stands for any word that starts with a digit or is part of a date.
+_NUMBER = np.uint64(0x2545F4914F6CDD1D)
 _NO_STOP_WORDS = np.array([STOP_KEYS], np.uint64)  # a query that leaves them out of texts
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 

@@ -13,15 +13,20 @@ _DIMENSIONS = 64  # twice the paths of a sample
 _SAMPLES, _PATHS = 4, 32
 _SHARPNESS = 3  # weak paths far outnumber good ones, so qualities are raised to this power
 # A large story has so many paths that it fills a sample. So each path drawn leaves this share of
-# the interest in documents just like it, and far more as a power of their cosine falls.
-_FATIGUE, _FOCUS = 0.9, 4
+# the interest in documents just like it, and more as a power of their cosine falls. Chosen to
+# find planted stories of 8 documents beside some of 200.
+_FATIGUE, _FOCUS = 0.9, 2
 _TERMS_SHARE = 0.5  # beside concepts; a story in words too rare for a concept needs features too
 _TERM_DIRECTIONS = 4_096  # shared by hash
-_FEWEST_KEPT, _SHARE_KEPT = 4_000, 0.05  # of the documents; the others are on no good path
+_FEWEST_KEPT, _SHARE_KEPT = 4_000, 0.05  # of the documents; keeping all made no better threads
 
 
 class Sampler:
-    def __init__(self, profiles: Profiles, links: Rows, interest: Floats, length: int, seed: int):
+    """Each draw moves on from the stories that the earlier ones brought."""
+
+    def __init__(
+        self, profiles: Profiles, links: Rows, interest: Floats, length: int, seed: int
+    ) -> None:
         self._profiles, self._links, self._length = profiles, links, length
         self._interest, self._random = interest.copy(), np.random.default_rng(seed)
         self._of_concepts = directions(width_of(profiles.concepts), _DIMENSIONS, self._random)
