@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phil.arrays import Floats, Ints
+from phil.dpp.blas import threads_for
 from phil.dpp.checks import Seed, as_random
 from phil.dpp.path_messages import draw_by_square, second_moment, visits_by_square, walk_of
 from phil.dpp.path_trellis import Trellis, of_chain, of_graph
@@ -33,9 +34,10 @@ class PathDPP:
         features /= largest  # the trellis has its own copy
         self._trellis, self._log_unit = trellis, 2 * float(np.log(largest))
         self._walk, log_total = walk_of(trellis)
-        self._moment = second_moment(self._walk, features)
         self._log_scale = log_total + self._log_unit
-        values, vectors = np.linalg.eigh(self._moment)
+        with threads_for(features[0]):
+            self._moment = second_moment(self._walk, features)
+            values, vectors = np.linalg.eigh(self._moment)
         # Features may cancel along every path, and then the largest eigenvalue is rounding too.
         terms = (self._walk.visits * np.einsum("lnf,lnf->ln", features, features)).sum()
         kept = values > _ROUNDING * max(values.max(initial=0), terms)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from phil.arrays import Floats, Ints, Rows
+from phil.dpp.blas import threads_for
 from phil.dpp.paths import PathDPP
 from phil.dpp.projection import directions
 from phil.kernels import kernel
@@ -39,23 +40,22 @@ class Sampler:
         links, features = self._links.take(nodes), self._features(nodes)
         links = links.keep(np.isin(links.columns, nodes))
         edges = np.column_stack([links.row_of_each(), nodes.searchsorted(links.columns)])
-        samples = []
-        for _ in range(_SAMPLES):
-            dpp = PathDPP.from_graph(
-                features,
-                edges,
-                self._length,
-                quality=self._interest[nodes] ** _SHARPNESS,
-                edge_quality=links.values**_SHARPNESS,
-            )
-            paths = dpp.sample(min(_PATHS, dpp.rank), self._random)
-            samples.append(nodes[paths])
-            cosines = _unit(features[paths].sum(axis=1)) @ features.T
-            self._interest[nodes] *= _FATIGUE ** (cosines.clip(0) ** _FOCUS).sum(axis=0)
+        with threads_for(features):
+            samples = [self._sample(nodes, features, edges, links.values) for _ in range(_SAMPLES)]
         return np.concatenate(samples)
 
     def withdraw(self, documents: Ints) -> None:
         self._interest[documents] = 0
+
+    def _sample(self, nodes: Ints, features: Floats, edges: Ints, worth: Floats) -> Ints:
+        quality, edge_quality = self._interest[nodes] ** _SHARPNESS, worth**_SHARPNESS
+        dpp = PathDPP.from_graph(
+            features, edges, self._length, quality=quality, edge_quality=edge_quality
+        )
+        paths = dpp.sample(min(_PATHS, dpp.rank), self._random)
+        cosines = _unit(features[paths].sum(axis=1)) @ features.T
+        self._interest[nodes] *= _FATIGUE ** (cosines.clip(0) ** _FOCUS).sum(axis=0)
+        return np.asarray(nodes[paths])
 
     def _features(self, nodes: Ints) -> Floats:
         terms, concepts = self._profiles.terms.take(nodes), self._profiles.concepts.take(nodes)
