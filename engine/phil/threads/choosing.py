@@ -18,8 +18,8 @@ _KEPT = 10  # of one draw, which has about a dozen paths for each
 _PATIENCE = 3  # draws in a row that hold no story
 _UNRELATED = 0.02  # added to each likeness, so that one unlike pair does not rule out a path
 # A path is two stories if its start and its rest, or one document and the rest, are less alike
-# than this, or than this share of its mean likeness.
-_LOOSEST, _SEAM = 0.03, 0.3
+# than this, or than this share of its mean likeness. Any looser, and 300 wire stories gave jumbles.
+_LOOSEST, _SEAM = 0.02, 0.3
 _REPULSION = 2  # a power; at 1 a large story took a second thread before a small one had any
 _SAME_STORY = 0.5  # the cosine of two threads
 

@@ -18,7 +18,7 @@ _WINDOW = 100  # the next documents with a term that are looked at; keeps the ti
 # Twice as many made no better threads of eight, but a long thread needs more to stay in its story.
 _FEWEST_LINKS, _MOST_LINKS = 10, 40
 _SIDE_ROAD = 0.35  # with none, one planted story in eight was lost beside a larger one
-_WEAKEST = 0.04  # likeness; below it, documents mostly share a word by chance
+_WEAKEST = 0.025  # likeness; below it, documents mostly share a word by chance
 
 
 def links_of(terms: Rows, is_usable: Flags, clock: Floats, compare: Comparer, length: int) -> Rows:
