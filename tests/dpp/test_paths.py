@@ -108,7 +108,7 @@ def test_probabilities_and_marginals_match_enumeration(model, k):
 )
 def test_samples_follow_the_distribution(name, k):
     (dpp, rows), random = MODELS[name](), np.random.default_rng(0)
-    draws = (tuple(map(tuple, dpp.sample(k, random).tolist())) for _ in range(3_000))
+    draws = (tuple(map(tuple, dpp.sample(k, seed=random).tolist())) for _ in range(3_000))
     assert_follows(Counter(draws), probabilities(rows, k))
 
 

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from phil.dpp.finite import DPP
     from phil.dpp.learning import learn_quality
+    from phil.dpp.paths import PathDPP
     from phil.dpp.projection import project
 
-__all__ = ["DPP", "learn_quality", "project"]
+__all__ = ["DPP", "PathDPP", "learn_quality", "project"]
 
 # These are imported on first use, since a search needs only the greedy choice.
-_HOMES = {"DPP": "finite", "learn_quality": "learning", "project": "projection"}
+_HOMES = {"DPP": "finite", "PathDPP": "paths", "learn_quality": "learning", "project": "projection"}
 
 
 def __dir__() -> list[str]:

@@ -122,7 +122,7 @@ class PathDPP:
                 visits += share * visits_by_square(self._walk, self._trellis.features @ axis)
         return visits if self._by_position else np.asarray(visits.sum(axis=0))
 
-    def sample(self, k: int | None = None, seed: Seed = None) -> Ints:
+    def sample(self, k: int | None = None, *, seed: Seed = None) -> Ints:
         """Draw a set exactly, as a row for each path. With no seed, each call draws anew."""
         self._check_size(k)
         random, trellis = as_random(seed), self._trellis

@@ -52,7 +52,7 @@ class Sampler:
         dpp = PathDPP.from_graph(
             features, edges, self._length, quality=quality, edge_quality=edge_quality
         )
-        paths = dpp.sample(min(_PATHS, dpp.rank), self._random)
+        paths = dpp.sample(min(_PATHS, dpp.rank), seed=self._random)
         cosines = _unit(features[paths].sum(axis=1)) @ features.T
         self._interest[nodes] *= _FATIGUE ** (cosines.clip(0) ** _FOCUS).sum(axis=0)
         return np.asarray(nodes[paths])
