@@ -82,3 +82,23 @@ def test_neither_one_dear_item_nor_one_cheap_item_spoils_a_budget():
 def test_filling_up_keeps_to_the_budget():
     alike = DPP.from_features(np.ones((4, 2)), [0.4, 0.3, 0.2, 0.1])
     assert alike.greedy(costs=[2, 5, 2, 2], budget=6).tolist() == [0, 2, 3]
+
+
+def test_float32_tells_a_near_duplicate_from_a_duplicate():
+    close = DPP.from_features(np.float32([[1, 0], [1, 0], [1, 0.003]]), [3, 2, 1])
+    assert close.greedy(2).tolist() == [0, 2]
+    rows = np.float32(np.random.default_rng(0).standard_normal((500, 20)) + 1000)
+    single, double = (DPP.from_features(each).condition([0]) for each in (rows, np.float64(rows)))
+    assert single.greedy(10).tolist() == double.greedy(10).tolist()
+
+
+def test_a_budget_that_cannot_bind_gives_no_worse_a_set():
+    dpp = DPP.from_features(np.eye(4), [0.9, 0.9, 0.1, 0.1])
+    assert dpp.greedy(2, costs=[100, 100, 1, 1], budget=1000).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("count", [3, 7, 10])
+def test_tenths_add_up_as_they_do_on_paper(dtype, count):
+    chosen = DPP.from_features(np.eye(12)).greedy(costs=np.full(12, 0.1, dtype), budget=count / 10)
+    assert len(chosen) == count

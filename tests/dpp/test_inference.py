@@ -2,6 +2,7 @@
 
 import math
 import tracemalloc
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -82,6 +83,34 @@ def test_qualities_beyond_floats_are_given_as_logarithms():
     assert huge.marginals().sum() == pytest.approx(8)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_a_schur_complement_is_the_conditioned_kernel_despite_its_rounding(seed):
+    rows = np.random.default_rng(seed).standard_normal((50, 16))
+    kernel = rows @ rows.T
+    rest = DPP.from_kernel(kernel - kernel[:, :5] @ np.linalg.inv(kernel[:5, :5]) @ kernel[:5])
+    expected = DPP.from_kernel(kernel).condition(range(5)).marginals(9)[5:]
+    assert rest.marginals(4)[5:] == pytest.approx(expected)
+
+
+def test_a_rounded_kernel_is_refused_until_it_is_repaired():
+    rows = np.random.default_rng(0).standard_normal((100, 8))
+    rounded = (rows @ rows.T).round(2)
+    with pytest.raises(phil.InputError, match="repair=True"):
+        DPP.from_kernel(rounded)
+    expected = DPP.from_features(rows, normalize=False).marginals(4)
+    assert DPP.from_kernel(rounded, repair=True).marginals(4) == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_probabilities_add_up_where_rounding_blurs_a_near_duplicate(seed):
+    rng = np.random.default_rng(seed)
+    rows = rng.standard_normal((6, 5))
+    rows[1] = rows[0] + 1e-4 * rng.standard_normal(5)
+    dpp = DPP.from_kernel(np.float32(rows @ rows.T), [1e4, 1e4, 1, 1, 1, 1])
+    total = sum(dpp.probability(pair, np.uint8(2)) for pair in combinations(range(6), 2))
+    assert total == pytest.approx(1, abs=1e-5)
+
+
 def test_the_rounding_of_float32_adds_no_rank():
     rng = np.random.default_rng(0)
     rows = rng.standard_normal((400, 6), np.float32) @ rng.standard_normal((6, 40), np.float32)
@@ -106,20 +135,21 @@ def test_with_nothing_to_choose_the_empty_set_is_certain(shape):
         assert dpp.marginals().tolist() == [0] * shape[0]
 
 
-def test_the_dual_holds_neither_a_matrix_of_items_nor_a_copy_of_the_features():
-    rows = np.random.default_rng(0).standard_normal((100_000, 64), np.float32)
+@pytest.mark.parametrize("order", "CF")
+def test_the_dual_holds_neither_a_matrix_of_items_nor_a_copy_of_the_features(order):
+    rows = np.random.default_rng(0).standard_normal((140_000, 64)).copy(order)
 
     def use(rows):
         dpp = DPP.from_features(rows).condition([1], [2])
         return dpp.sample(10), dpp.marginals(10), dpp.greedy(10), dpp.probability([1, 5])
 
-    use(rows[:100])
+    use(rows)  # compiles
     tracemalloc.start()
     marginals = use(rows)[1]
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert marginals.sum() == pytest.approx(10)
-    assert peak < rows.nbytes * 0.6
+    assert peak < rows.nbytes * 0.3
 
 
 def test_projection_keeps_the_volumes_of_small_sets():
@@ -152,10 +182,12 @@ TRIANGLE = [[1, 0.9, -0.9], [0.9, 1, 0.9], [-0.9, 0.9, 1]]
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: DPP.from_kernel([[1, 2], [2, 1]]), r"\[0, 1\] is 2.0; .* not positive semi-def"),
+        (lambda: DPP.from_kernel([[1, 2], [2, 1]]), "not positive semi-definite: .* -1 to 3"),
         (lambda: DPP.from_kernel(TRIANGLE), "not positive semi-definite.* -0.8"),
-        (lambda: DPP.from_kernel(TRIANGLE * np.outer(*[[1e-90, 1, 1e90]] * 2)), "semi-definite"),
-        (lambda: DPP.from_kernel([[1, 0], [0, -1]]), r"\[1, 1\] is -1.0; .* semi-definite"),
+        (lambda: DPP.from_kernel(np.multiply(TRIANGLE, 1e-200)), "semi-definite"),
+        (lambda: DPP.from_kernel(np.diag(np.float32([1e6, -5, 1]))), "semi-definite"),
+        (lambda: DPP(np.eye(2)), "from_kernel"),
+        (lambda: DPP.from_kernel([[1, 0], [0, -1]]), "semi-definite"),
         (lambda: DPP.from_kernel([[1, 0.1], [0.1, 0]]), "semi-definite"),
         (lambda: DPP.from_kernel([[1, 0.5], [0.1, 1]]), "symmetric"),
         (lambda: DPP.from_kernel([[1, np.nan], [np.nan, 1]]), r"kernel\[0, 1\] is nan"),

@@ -36,6 +36,23 @@ def test_the_attributes_units_do_not_matter():
     assert learn_quality(scaled) * units == pytest.approx(learn_quality(given), abs=1e-4)
 
 
+@pytest.mark.parametrize("fixed_size", [False, True])
+def test_an_offset_such_as_a_timestamps_does_not_matter(fixed_size, caplog):
+    given = list(examples(3, 20))
+    shifted = [(dpp, np.add(attributes, [1e8, 0, 0]), sets) for dpp, attributes, sets in given]
+    plain, found = (learn_quality(each, fixed_size=fixed_size) for each in (given, shifted))
+    assert found[:2] == pytest.approx(plain[:2], abs=1e-4)
+    assert not caplog.text
+
+
+@pytest.mark.parametrize("log_quality", [-500, -14, 20, 500])
+def test_a_constant_makes_up_for_tiny_or_huge_qualities(log_quality):
+    [(dpp, attributes, sets)] = examples(1, 30)
+    scaled = dpp.reweighted(log_quality=np.full(len(dpp), log_quality))
+    expected = learn_quality([(dpp, attributes, sets)]) - [0, 0, log_quality]
+    assert learn_quality([(scaled, attributes, sets)]) == pytest.approx(expected, abs=1e-3)
+
+
 @pytest.mark.parametrize("penalty", [0, 3])
 def test_no_nearby_weights_are_likelier(penalty):
     rng = np.random.default_rng(0)
@@ -52,11 +69,12 @@ def test_no_nearby_weights_are_likelier(penalty):
         assert likelihood(found + step) < likelihood(found)
 
 
-def test_sets_that_an_attribute_tells_perfectly_give_finite_weights():
+def test_sets_that_an_attribute_tells_perfectly_give_finite_weights_and_a_warning(caplog):
     dpp, attributes = DPP.from_features(np.eye(4)), np.array([[1.0], [1], [-1], [-1]])
     found = learn_quality([(dpp, attributes, [[0, 1]])])
     assert np.isfinite(found).all()
     assert dpp.reweighted(log_quality=attributes @ found).probability([0, 1]) > 0.999
+    assert "penalty" in caplog.text
 
 
 TWINS, ONES = DPP.from_features([[1, 0], [1, 0]]), np.ones((2, 1))

@@ -210,3 +210,12 @@ def test_bad_chains_and_paths():
         chain(0)[0].log_probability([0, 1, 0])
     with pytest.raises(InputError, match="whole number"):
         chain(0)[0].sample(-1)
+
+
+def test_eigenvalues_lost_to_rounding_give_an_error_and_no_wrong_answer():
+    steep = PathDPP.from_graph(np.eye(3), set(), 1, quality=[1e8, 10, 10])
+    with pytest.raises(InputError, match="too far apart"):
+        steep.marginals()
+    assert steep.sample(np.uint64(1), seed=np.random.RandomState(0)).tolist() == [[0]]
+    low_rank = PathDPP.from_graph(np.eye(3)[:2], [], 1, quality=[1e8, 1e8])
+    assert low_rank.marginals() == pytest.approx([1, 1])

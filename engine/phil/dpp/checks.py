@@ -1,6 +1,7 @@
 """Turns callers' arguments into arrays, or says what is wrong with them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,13 +9,16 @@ from numpy.typing import ArrayLike
 from phil.arrays import Flags, Floats, Ints
 from phil.errors import InputError, check_whole
 
-Seed = int | np.random.Generator | None
+Seed = int | np.random.Generator | np.random.RandomState | None
+_MOST_COPIED = 1 << 26  # bytes; kernels read rows faster in C order, but memory counts for more
 _MOST_LOG = 1e9  # beyond it, sums of logarithms lose the digits that probabilities come from
 
 
 def as_random(seed: Seed) -> np.random.Generator:
     if isinstance(seed, np.random.Generator):
         return seed
+    if isinstance(seed, np.random.RandomState):
+        return np.random.default_rng(seed.randint(2**31 - 1, size=4))
     if seed is not None:
         check_whole("the seed", seed)
     return np.random.default_rng(seed)
@@ -29,13 +33,14 @@ def as_floats(name: str, values: ArrayLike) -> Floats:
     if is_sparse(values):
         raise InputError(f"{name} must be dense: use its `toarray`, or `phil.dpp.project`")
     try:
-        array = np.asarray(values)
+        array = np.asarray(list(values) if isinstance(values, Iterator) else values)
     except ValueError as error:
         raise InputError(f"{name} must be an array of numbers with rows of one length") from error
     if array.dtype.kind not in "biuf":
         raise InputError(f"{name} must be an array of real numbers, not of {array.dtype}")
+    order: Literal["K", "C"] = "K" if array.nbytes > _MOST_COPIED else "C"
     is_single = array.dtype.kind == "f" and array.itemsize <= 4
-    return np.asarray(array, np.float32 if is_single else np.float64, order="C")
+    return np.asarray(array, np.float32 if is_single else np.float64, order=order)
 
 
 def as_matrix(name: str, values: ArrayLike) -> Floats:
@@ -72,8 +77,8 @@ def as_log_quality(quality: ArrayLike | None, logs: ArrayLike | None, size: int)
     return found
 
 
-def as_items(name: str, items: Iterable[int], size: int) -> Ints:
-    """Return the numbers of some distinct items."""
+def as_items(name: str, items: Iterable[int], size: int, once: bool = True) -> Ints:
+    """Return the numbers of some items."""
     listed = list(items) if isinstance(items, Iterable) else items
     numbers = np.array(listed)
     if numbers.ndim != 1 or (len(numbers) and numbers.dtype.kind not in "iu"):
@@ -81,7 +86,7 @@ def as_items(name: str, items: Iterable[int], size: int) -> Ints:
     if (outside := numbers[(numbers < 0) | (numbers >= size)]).size:
         raise InputError(f"{name} has {outside[0]}, but the items are 0 to {size - 1}")
     distinct, uses = np.unique(numbers, return_counts=True)
-    if len(distinct) < len(numbers):
+    if once and len(distinct) < len(numbers):
         raise InputError(f"{name} has {distinct[uses.argmax()]} more than once")
     return numbers.astype(np.int64)
 

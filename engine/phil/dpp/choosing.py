@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from phil.arrays import Floats, Ints
-from phil.dpp.checks import as_vector, check_each
+from phil.dpp.checks import as_floats, as_vector, check_each
 from phil.dpp.greedy import most_probable
 from phil.dpp.similarity import Features, Similarity
 from phil.errors import InputError
 
 _FREE = np.zeros(0)
+_SUMMING = 1e-13  # of a budget, so that three costs of 0.1 fit in 0.3
 
 
 def as_costs(costs: ArrayLike | None, budget: float | None, size: int) -> tuple[Floats, float]:
@@ -23,18 +24,21 @@ def as_costs(costs: ArrayLike | None, budget: float | None, size: int) -> tuple[
         raise InputError(f"budget must be a number from 0 up, not {budget!r}")
     vector = as_vector("costs", costs, size)
     check_each("costs", vector, (vector > 0) & (vector < np.inf), "each must be finite and above 0")
-    return vector, float(budget)
+    if (vector == vector.round()).all():
+        return vector, float(budget)
+    rounding = 4 * np.finfo(as_floats("costs", costs).dtype).eps + _SUMMING
+    return vector, float(budget) * (1 + float(rounding))
 
 
 def choose_greedily(
     similarity: Similarity, log_quality: Floats, included: Ints,
     k: int, costs: Floats, budget: float, fill: bool,
 ) -> Ints:  # fmt: skip
-    """Under a budget, keep the better of choosing by gain for cost and by gain alone.
+    """Under a budget, keep the more probable of choosing by gain for cost and by gain alone.
 
     Either can be far from the best, but not both (Leskovec and others, 2007).
     """
-    matrix = similarity.matrix, similarity.scales, type(similarity) is Features, similarity.floor
+    matrix = similarity.matrix, similarity.scales, type(similarity) is Features, similarity.noise
     problem = *matrix, log_quality, included, k, costs, budget
     if not len(costs):
         return most_probable(*problem, _FREE, fill)[0]

@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from phil.arrays import Floats, Ints
-from phil.dpp.similarity import Features, Kernel, Similarity, blocks
+from phil.dpp.gram import Kernel
+from phil.dpp.similarity import Features, Similarity, blocks
 
 _CLEAR = 1e-5  # of a tier's largest eigenvalue, so that eleven digits of each are right
 _EVEN = np.log(100.0)  # a kernel whose qualities are within this factor needs no tiers

@@ -11,12 +11,13 @@ from phil.dpp.blas import threads_for
 from phil.dpp.checks import Seed, as_items, as_log_quality, as_matrix, as_random
 from phil.dpp.choosing import as_costs, choose_greedily, filled
 from phil.dpp.eigenvectors import Eigenvectors, decompose
+from phil.dpp.gram import of_kernel
 from phil.dpp.sampling import Sampler
-from phil.dpp.similarity import Features, Kernel, Similarity
+from phil.dpp.similarity import Features, Similarity
 from phil.dpp.spectrum import Spectrum
 from phil.errors import InputError, check_whole
 
-_NO_ITEMS = np.zeros(0, np.int64)
+_NO_ITEMS, _NO_LOGS = np.zeros(0, np.int64), np.zeros(0)
 
 
 class DPP:
@@ -27,9 +28,11 @@ class DPP:
     """
 
     def __init__(
-        self, similarity: Similarity, log_quality: Floats,
+        self, similarity: Similarity, log_quality: Floats = _NO_LOGS,
         included: Ints = _NO_ITEMS, excluded: Ints = _NO_ITEMS,
     ) -> None:  # fmt: skip
+        if not isinstance(similarity, Similarity):
+            raise InputError("make a DPP with DPP.from_kernel or DPP.from_features")
         self._similarity, self._log_quality = similarity, log_quality
         self._included, self._excluded = included, excluded
 
@@ -57,9 +60,13 @@ class DPP:
         quality: ArrayLike | None = None,
         *,
         log_quality: ArrayLike | None = None,
+        repair: bool = False,
     ) -> "DPP":
-        """L[i, j] is quality[i] × quality[j] × kernel[i, j], which is positive semi-definite."""
-        similarity = Kernel(as_matrix("kernel", kernel))
+        """L[i, j] is quality[i] × quality[j] × kernel[i, j], which is positive semi-definite.
+
+        With `repair`, a kernel that is not gives way to the nearest that is.
+        """
+        similarity = of_kernel(as_matrix("kernel", kernel), repair)
         logs = as_log_quality(quality, log_quality, len(similarity.scales))
         return cls(similarity, logs + similarity.log_lengths())
 
@@ -81,7 +88,7 @@ class DPP:
         """Return the log of the sum of det L[Y] over the sets. Over all, that is det(L + I)."""
         if k is not None:
             check_whole("k", k)
-            if (k := k - len(self._included)) < 0:
+            if (k := int(k) - len(self._included)) < 0:
                 return -np.inf
         return self._log_weight(self._included) + self._spectrum.log_normalizer(k)
 
@@ -128,8 +135,8 @@ class DPP:
 
         Items keep their numbers. Its sets hold the included items, and `k` counts them.
         """
-        included = np.union1d(self._included, as_items("include", include, len(self)))
-        excluded = np.union1d(self._excluded, as_items("exclude", exclude, len(self)))
+        included = np.union1d(self._included, as_items("include", include, len(self), once=False))
+        excluded = np.union1d(self._excluded, as_items("exclude", exclude, len(self), once=False))
         if (both := np.intersect1d(included, excluded)).size:
             raise InputError(f"item {both[0]} is both included and excluded")
         log_quality = self._log_quality.copy()
@@ -154,7 +161,7 @@ class DPP:
             check_whole("k", k)
             if k > (available := len(self) - len(self._excluded)):
                 raise InputError(f"k is {k:,}, but there are only {available:,} items to draw")
-            size = min(k, self.rank)
+            size = min(k := int(k), self.rank)
         drawn = self._sampler.draw(self._spectrum.choose(self._to_draw(size), random), random)
         items = np.concatenate((self._included, drawn))
         if k is not None and len(items) < k:

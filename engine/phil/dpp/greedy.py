@@ -36,9 +36,12 @@ def _dot(one: Floats, other: Floats) -> float:
 
 
 @helper
-def _extend(basis: Floats, step: int, row: Floats, scale: float) -> None:
-    """In the dual, the factor's next column is each item's part along this new direction."""
-    new = basis[step]
+def _extend(basis: Floats, step: int, row: Floats, scale: float) -> float:
+    """Write the direction that an item would add to the basis, and return its residual.
+
+    In the dual, the factor's next column is each item's part along the chosen one's direction.
+    """
+    new, residual = basis[step], 1.0
     for at in range(len(row)):
         new[at] = row[at] * scale
     for _ in range(2):  # once leaves rounding errors that grow as the residual shrinks
@@ -47,9 +50,11 @@ def _extend(basis: Floats, step: int, row: Floats, scale: float) -> None:
             shared = _dot(new, old)
             for at in range(len(new)):
                 new[at] -= shared * old[at]
-        stretch = 1 / np.sqrt(_dot(new, new))
+        squares = _dot(new, new)
+        residual, stretch = residual * squares, 1 / np.sqrt(squares) if squares else 0.0
         for at in range(len(new)):
             new[at] *= stretch
+    return residual
 
 
 @helper
@@ -66,7 +71,7 @@ def most_probable(
     matrix: Floats, scales: Floats, is_dual: bool, floor: float, log_quality: Floats,
     included: Ints, k: int, costs: Floats, budget: float, prices: Floats, fill: bool,
 ) -> tuple[Ints, float]:  # fmt: skip
-    """Return up to `k` items, and the sum of their gains that were positive.
+    """Return up to `k` items, and their log determinant.
 
     Residuals only fall, so an item is brought up to date only when its old worth could still win
     (Hemmi and others, 2022). One below `floor` is in the span. `costs` and `prices` may be empty.
@@ -77,6 +82,7 @@ def most_probable(
     factors = np.empty((size * (not is_dual), k))
     order, pivots = np.empty(k, np.int64), np.empty(k)
     residuals, worths, known = np.ones(size), np.full(size, -np.inf), np.zeros(size, np.int32)
+    measured, drift = np.ones(size), np.sqrt(np.finfo(matrix.dtype).eps)
     for item in range(size):
         if scales[item]:
             worths[item] = _worth(log_quality[item], 1.0, prices[item] if len(prices) else 1.0)
@@ -93,6 +99,8 @@ def most_probable(
                 else:
                     similarity = matrix[item, order[at]] * scale * scales[order[at]]
                     residual -= _cholesky_step(factors, item, order[at], at, similarity, pivots[at])
+            if is_dual and residual < drift * measured[item]:  # subtraction has lost the digits
+                residual = measured[item] = _extend(basis, step, matrix[item], scale)
             residuals[item], known[item], worths[item] = residual, step, -np.inf
             if is_forced:
                 chosen = item
@@ -105,7 +113,7 @@ def most_probable(
             return order[:step], gained
         order[step], pivots[step], worths[chosen] = chosen, max(residuals[chosen], floor), -np.inf
         spent += costs[chosen] if len(costs) else 0.0
-        gained += max(_worth(log_quality[chosen], pivots[step], 1.0), 0.0)
+        gained += _worth(log_quality[chosen], pivots[step], 1.0)
         if is_dual:
             _extend(basis, step, matrix[chosen], scales[chosen])
     return order, gained

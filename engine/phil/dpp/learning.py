@@ -5,6 +5,7 @@ gradient is twice the chosen items' attributes less their mean under the DPP (Ku
 2011).
 """
 
+import logging
 from collections import Counter
 from collections.abc import Callable, Iterable
 from numbers import Real
@@ -20,6 +21,10 @@ from phil.errors import InputError
 
 _SETTLED = 1e-12  # nats a set that a further step promises
 _MOST_STEPS, _MOST_HALVINGS = 1_000, 50
+_FAR = 10.0  # a step this long changes a typical quality many times over
+_DEPENDENT = 1e-13  # of an attribute's size; if it differs from the others by less, it adds nothing
+
+_log = logging.getLogger("phil")
 
 Example = tuple[DPP, ArrayLike, Iterable[Iterable[int]]]
 
@@ -48,10 +53,19 @@ def learn_quality(
     if len(widths := {lesson.attributes.shape[1] for lesson in lessons}) > 1:
         raise InputError(f"the examples have different numbers of attributes: {sorted(widths)}")
 
-    def likelihood(weights: Floats) -> tuple[float, Floats]:
-        value, gradient = -penalty * float(weights @ weights) / 2, -penalty * weights
+    units = np.sqrt(sum(np.square(lesson.attributes).sum(axis=0) for lesson in lessons))
+    if fixed_size:  # then adding to an attribute changes nothing, but it would cost digits
+        lessons = [
+            each._replace(attributes=each.attributes - each.attributes[:1]) for each in lessons
+        ]
+    axes = _axes(lessons, np.where(units, units, 1), penalty) * np.sqrt(sets)
+    lessons = [each._replace(attributes=each.attributes @ axes) for each in lessons]
+
+    def likelihood(point: Floats) -> tuple[float, Floats]:
+        weights = axes @ point
+        value, gradient = -penalty * float(weights @ weights) / 2, -penalty * weights @ axes
         for dpp, attributes, uses, sizes in lessons:
-            logs = attributes @ weights
+            logs = attributes @ point
             weighted, surplus = dpp.reweighted(log_quality=logs), uses
             value += 2 * uses @ logs
             for k, count in sizes.items():
@@ -60,7 +74,7 @@ def learn_quality(
             gradient = gradient + 2 * surplus @ attributes
         return value / sets, gradient / sets
 
-    return _maximise(likelihood, _first_guess(lessons, penalty) * sets)
+    return axes @ _maximise(likelihood, axes.shape[1])
 
 
 def _lesson(number: int, example: Example, fixed_size: bool) -> _Lesson:
@@ -77,31 +91,35 @@ def _lesson(number: int, example: Example, fixed_size: bool) -> _Lesson:
         if dpp.log_probability(items) == -np.inf:
             raise InputError(
                 f"example {number}'s set {items.tolist()!r:.80} is impossible under any weights: "
-                "an item has no quality, or is a duplicate or a combination of the others"
+                "it breaks a condition, or an item has no quality or is a combination of others"
             )
         lesson.uses[items] += 1
         lesson.sizes[len(items) if fixed_size else None] += 1
     return lesson
 
 
-def _first_guess(lessons: list[_Lesson], penalty: float) -> Floats:
-    """Return the inverse curvature if items were independent. It undoes the attributes' units."""
-    curvature = sum(
-        4 * each.uses.mean() * each.attributes.T @ each.attributes for each in lessons if each.dpp
-    ) + penalty * np.eye(lessons[0].attributes.shape[1])
-    units = np.sqrt(curvature.diagonal()) + (curvature.diagonal() == 0)
-    scale = np.outer(units, units)
-    return np.asarray(np.linalg.pinv(curvature / scale, 1e-12, hermitian=True) / scale)
+def _axes(lessons: list[_Lesson], units: Floats, penalty: float) -> Floats:
+    """Return changes of the weights along which the likelihood would curve by 1, if items were
+    independent. That undoes the attributes' units and their likeness to each other."""
+    parts = [np.sqrt(penalty) * np.eye(len(units))]
+    for _, attributes, uses, sizes in lessons:
+        rate = max(uses.sum(), sizes.total()) / max(len(uses), 1)
+        parts.append(2 * np.sqrt(rate) * np.asarray(np.linalg.qr(attributes, mode="r")))
+    units = np.maximum(units, np.sqrt(penalty))
+    _, spreads, turn = np.linalg.svd(np.concatenate(parts) / units, full_matrices=False)
+    kept = spreads > _DEPENDENT * spreads.max(initial=1)
+    return np.asarray(turn[kept].T / spreads[kept] / units[:, None])
 
 
-def _maximise(function: Callable[[Floats], tuple[float, Floats]], inverse: Floats) -> Floats:
-    """Climb a concave function from 0 by BFGS, given a guess at its inverse curvature."""
-    point: Floats = np.zeros(len(inverse))
-    value, gradient = function(point)
+def _maximise(function: Callable[[Floats], tuple[float, Floats]], width: int) -> Floats:
+    """Climb a concave function from 0 by BFGS."""
+    point: Floats = np.zeros(width)
+    inverse, (value, gradient) = np.eye(width), function(point)
     for _ in range(_MOST_STEPS):
         step = inverse @ gradient
         if step @ gradient < _SETTLED:
             break
+        step *= min((_FAR + np.linalg.norm(point)) / np.linalg.norm(step), 1)
         for _ in range(_MOST_HALVINGS):
             higher, new_gradient = function(point + step)
             if higher > value + 1e-4 * step @ gradient:
@@ -110,8 +128,14 @@ def _maximise(function: Callable[[Floats], tuple[float, Floats]], inverse: Float
         else:
             break  # what is left to gain is below rounding
         change = gradient - new_gradient
-        if (bend := step @ change) > 0:
-            turn = np.eye(len(point)) - np.outer(step, change) / bend
+        if (bend := step @ change) > 1e-4 * step @ gradient:
+            turn = np.eye(width) - np.outer(step, change) / bend
             inverse = turn @ inverse @ turn.T + np.outer(step, step) / bend
+        else:  # where all qualities are tiny or huge, the likelihood is a straight slope
+            inverse = 2 * inverse
         point, value, gradient = point + step, higher, new_gradient
+    if (onward := inverse @ gradient).any():
+        beyond = function(point + _FAR * onward / np.linalg.norm(onward))[0]
+        if beyond > value - 1e-9:
+            _log.warning("ever larger weights fit the sets better; give a `penalty` above 0")
     return point

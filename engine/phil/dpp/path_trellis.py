@@ -106,7 +106,7 @@ def _log_weights(name: str, quality: ArrayLike | None, *shapes: tuple[int, ...])
 
 
 def _as_nodes(name: str, rows: ArrayLike, width: int, nodes: int) -> Ints:
-    numbers = as_floats(name, rows)
+    numbers = as_floats(name, sorted(rows) if isinstance(rows, set) else rows)
     if numbers.shape == (0,):
         return np.zeros((0, width), np.int64)
     if numbers.shape[1:] != (width,):

@@ -5,6 +5,7 @@ nodes'. The kernel L[y, z] = q(y) φ(y)·φ(z) q(z) is never formed: it has the 
 the dual kernel, the sum of q² φφᵀ over the paths, which message passing gives.
 """
 
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -19,6 +20,7 @@ from phil.dpp.spectrum import Spectrum
 from phil.errors import InputError, check_whole
 
 _ROUNDING = 1e-13  # of the dual kernel's terms; a few hundred times what one addition loses
+_NEGLIGIBLE = np.log(1e-6)  # an eigenvalue so small is next to never chosen, if k is free
 
 
 class PathDPP:
@@ -40,7 +42,8 @@ class PathDPP:
             values, vectors = np.linalg.eigh(self._moment)
         # Features may cancel along every path, and then the largest eigenvalue is rounding too.
         terms = (self._walk.visits * np.einsum("lnf,lnf->ln", features, features)).sum()
-        kept = values > _ROUNDING * max(values.max(initial=0), terms)
+        noise = _ROUNDING * max(values.max(initial=0), terms, np.finfo(float).tiny)
+        kept, self._log_noise = values > noise, np.log(noise) + self._log_scale
         self._spectrum = Spectrum(np.log(values[kept]) + self._log_scale)
         self._axes = vectors[:, kept] / np.sqrt(values[kept])  # φ has a mean square of 1 on each
 
@@ -95,6 +98,11 @@ class PathDPP:
         """Return the logarithm of the sum of det(L_Y) over the sets Y."""
         if k is not None:
             check_whole("k", k)
+        elif self._has_lost_eigenvalues:
+            raise InputError(
+                "the paths' qualities are too large and too far apart to tell a set's size; "
+                "give k, or smaller or less unequal qualities"
+            )
         return self._spectrum.log_normalizer(k)
 
     def log_probability(self, paths: ArrayLike, k: int | None = None) -> float:
@@ -136,6 +144,16 @@ class PathDPP:
             turn = np.linalg.qr((trellis.features_of(path) @ axes)[:, None], mode="complete").Q
             axes = axes @ turn[:, 1:]
         return paths[np.lexsort(paths.T[::-1])]
+
+    @cached_property
+    def _has_lost_eigenvalues(self) -> bool:
+        """Whether rounding hid some that matter. With equal qualities, the rank shows them."""
+        if self._log_noise < _NEGLIGIBLE or self.rank == len(self._moment):
+            return False
+        trellis = self._trellis
+        nodes, edges = (np.where(np.isinf(logs), logs, 0) for logs in trellis[2:4])
+        level = trellis._replace(log_nodes=nodes, log_edges=edges)
+        return PathDPP(level, self._by_position).rank > self.rank
 
     def _check_size(self, k: int | None) -> None:
         if self.log_normalizer(k) > -np.inf:

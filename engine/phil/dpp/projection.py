@@ -20,5 +20,8 @@ def directions(features: int, dimensions: int, seed: Seed = 0) -> Floats:
 def project(features: ArrayLike, dimensions: int, seed: Seed = 0) -> Floats:
     """Return the rows in fewer dimensions. Sets of k items need several times k of them."""
     rows: Any = features if is_sparse(features) else as_matrix("features", features)
-    check_finite("features", rows.tocsr().data if is_sparse(rows) else rows)
+    if is_sparse(rows):
+        check_finite("the sum of the row features", np.ravel(rows.sum(axis=1)))
+    else:
+        check_finite("features", rows)
     return np.asarray(rows @ directions(rows.shape[1], dimensions, seed))

@@ -28,7 +28,7 @@ class Spectrum:
         if k is None:
             return np.exp(-np.logaddexp(0, -self.logs))
         before = self._polynomials(k)[:-1, :k]
-        after = _polynomials(self.logs[::-1].copy(), k)[-2::-1, :k][:, ::-1]
+        after = _polynomials(self.logs[::-1].copy(), int(k))[-2::-1, :k][:, ::-1]
         others = np.logaddexp.reduce(before + after, axis=1)
         return np.asarray(np.exp(self.logs + others - self.log_normalizer(k)))
 
@@ -36,12 +36,12 @@ class Spectrum:
         """Draw the places of some eigenvectors. `k` is at most the rank."""
         if k is None:
             return np.flatnonzero(random.random(self.rank) < self.shares(None))
-        return _choose(self.logs, self._polynomials(k), k, random.random(self.rank))
+        return _choose(self.logs, self._polynomials(k), int(k), random.random(self.rank))
 
     def _polynomials(self, k: int) -> Floats:
         table = self._table
         if table.shape[1] <= k:
-            table = self._table = _polynomials(self.logs, k)
+            table = self._table = _polynomials(self.logs, int(k))
         return table
 
 
