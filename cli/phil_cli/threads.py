@@ -18,6 +18,7 @@ _TITLE, _MINUTES = 100, len("2027-12-31T23:59")
 class DateOrder(StrEnum):
     DMY = "dmy"
     MDY = "mdy"
+    YMD = "ymd"
 
 
 def threads(
@@ -53,4 +54,5 @@ def _show_timeline(thread: "Thread") -> None:
     for mark, date, title, key in zip(
         marks, thread.dates, thread.titles, thread.documents, strict=True
     ):
-        print(plain(f"   {mark} {date[:_MINUTES].replace('T', ' ')}  {title[:_TITLE]}  [{key}]"))
+        when = date[:_MINUTES].replace("T", " ") + " UTC" * date.endswith("Z")
+        print(plain(f"   {mark} {when}  {title[:_TITLE]}  [{key}]"))

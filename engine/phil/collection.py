@@ -314,7 +314,7 @@ class Collection:
     ) -> "list[Thread]":
         """Return `k` unlike story lines of `length` documents in time order. Draw them in `plot`.
 
-        `date_order`, "dmy" or "mdy", settles dates such as 1/2/2027.
+        `date_order`, "dmy", "mdy" or "ymd", settles dates such as 1/2/2027.
         """
         from phil.threads.finding import find_threads
 

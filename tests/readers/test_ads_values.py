@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from phil.campaigns import written
-from phil.dates import date_of
+from phil.dates.reading import date_of
 from phil.errors import InputError
 from phil.readers.ads.keywords import keyword_of
 from phil.readers.ads.microsoft_zones import _ZONES

@@ -127,7 +127,7 @@ def test_the_seed_matters_and_the_stores_layout_does_not(collection, monkeypatch
 
 
 @pytest.mark.parametrize(
-    "options", [{"k": -1}, {"length": 1}, {"seed": 0.5}, {"date_order": "ymd"}]
+    "options", [{"k": -1}, {"length": 1}, {"seed": 0.5}, {"date_order": "ydm"}]
 )
 def test_bad_options(collection, options):
     collection.index(stories(3), learn=False)

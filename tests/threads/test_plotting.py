@@ -51,5 +51,5 @@ def test_without_matplotlib(sample, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     monkeypatch.delitem(sys.modules, "phil.threads.plotting")
     monkeypatch.delattr(phil.threads, "plotting")
-    with pytest.raises(PhilError, match=r"philsearch\[plots\]"):
+    with pytest.raises(PhilError, match="extra `plots`"):
         sample.threads("no such field", plot=tmp_path / "a.png")

@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any
 
 from phil.ads.tree import Tree
-from phil.dates import date_of
+from phil.dates.reading import date_of
 from phil.errors import InputError
 from phil.store.books import totals
 from phil.store.ledger import Ledger

@@ -5,15 +5,11 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from phil.arrays import Floats
 from phil.documents import title_and_text
 from phil.errors import check_whole
 from phil.index.snapshot import Snapshot
 from phil.threads.choosing import choose_paths
-from phil.threads.dating import in_time_order, is_day_first, record_at
+from phil.threads.dating import in_time_order, record_at
 from phil.threads.naming import label_of
 from phil.threads.profiles import profiles_of
 
@@ -26,7 +22,7 @@ _log = logging.getLogger("phil")
 class Thread:
     label: str
     documents: list[str]  # ids, in time order
-    dates: list[str]  # ISO 8601, in UTC, as exact as the collection's dates are
+    dates: list[str]  # ISO 8601, as exact as the collection's dates are
     titles: list[str]
 
 
@@ -46,13 +42,13 @@ def find_threads(
         from phil.threads import plotting
 
         plotting.check_target(plot)
-    positions, times, spellings = in_time_order(snapshot, date_field, is_day_first(date_order))
-    profiles, dates = profiles_of(snapshot, positions, spellings), _as_dates(times)
+    positions, times, spellings, _ = dated = in_time_order(snapshot, date_field, date_order)
+    profiles = profiles_of(snapshot, positions, spellings)
     threads = [
         Thread(
             label_of(snapshot, positions, profiles, path),
             snapshot.ids(positions[path])[:-1],
-            np.datetime_as_string(dates[path]).tolist(),
+            dated.shown(path),
             [_title(record_at(snapshot, position)) for position in positions[path].tolist()],
         )
         for path in choose_paths(profiles, times, k, length, seed)
@@ -62,13 +58,6 @@ def find_threads(
     if plot is not None:
         plotting.draw(threads, plot)
     return threads
-
-
-def _as_dates(times: Floats) -> NDArray[np.datetime64]:
-    """Return the times in the coarsest unit that loses nothing but parts of a second."""
-    seconds = np.floor(times).astype(np.int64).astype("datetime64[s]")
-    roundings = (seconds.astype(f"datetime64[{unit}]") for unit in "YMDs")
-    return next(rounded for rounded in roundings if (rounded == seconds).all())
 
 
 def _title(record: dict[str, Any]) -> str:

@@ -17,7 +17,9 @@ try:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 except ImportError:
-    raise PhilError("plots need matplotlib: pip install 'philsearch[plots]'") from None
+    raise PhilError(
+        "plots need matplotlib: install Phil with its extra `plots`, or pip install matplotlib"
+    ) from None
 
 if TYPE_CHECKING:
     from phil.threads.finding import Thread
@@ -86,9 +88,13 @@ def _figure(threads: "Sequence[Thread]") -> Figure:
     return figure
 
 
+def _times(thread: "Thread") -> NDArray[np.datetime64]:
+    return np.array([date.removesuffix("Z") for date in thread.dates], "datetime64[s]")
+
+
 def _span(threads: "Sequence[Thread]") -> NDArray[np.datetime64]:
     """Return the ends of the time axis, which matplotlib wants apart and in the years 1 to 9999."""
-    times = np.array([date for thread in threads for date in thread.dates], "datetime64[s]")
+    times = np.concatenate([*map(_times, threads)])
     margin = np.ptp(times) // 25 + np.timedelta64(5 if np.ptp(times) else 86_400, "s")
     limits = np.array(["0001-01-02", "9999-12-30"], "datetime64[s]")
     return np.array([max(times.min() - margin, limits[0]), min(times.max() + margin, limits[1])])
@@ -96,7 +102,7 @@ def _span(threads: "Sequence[Thread]") -> NDArray[np.datetime64]:
 
 def _draw_thread(axes: Axes, thread: "Thread", number: int, top: int) -> None:
     colour, beside = _COLOURS[number % len(_COLOURS)], axes.get_yaxis_transform()
-    times = np.array(thread.dates, "datetime64[s]")
+    times = _times(thread)
     rows = range(top + 1, top + 1 + len(times))
     axes.axhspan(top - 0.8, rows[-1] + 0.8, 0, 2.17, color=colour, alpha=0.06, lw=0, clip_on=False)
     axes.plot(times, rows, "o-", color=colour, markersize=4.5, linewidth=1.4)

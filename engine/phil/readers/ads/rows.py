@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypedDict, TypeVar
 from msgspec import UNSET, UnsetType
 
 from phil.campaigns import Status, located
-from phil.dates import agreed, date_of, date_readings
+from phil.dates.reading import agreed, date_of, date_readings
 from phil.documents import from_body, to_document, to_id
 from phil.errors import InputError
 from phil.readers.ads.values import amount_readings, micros_of

@@ -1,38 +1,43 @@
-"""Dates and times, as people write them."""
+"""Finds the day and the moment that a text or a number names."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from phil.dates.names import month_named, zone_of
 from phil.errors import InputError
 
 T = TypeVar("T")
 
-EPOCH = datetime(1970, 1, 1)
+_UNIX_EPOCH = datetime(1970, 1, 1)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _LONGEST = 100  # characters
 
 _TIME = re.compile(
-    r"(?:T|:|\b(?i:at)\s+)?(?<!\d)(?P<hour>\d\d?)"
-    r"(?::(?P<minute>\d\d)(?::(?P<second>\d\d?(?:[.,]\d+)?))?[:.\d]*|(?=\s*(?i:[ap]\.?m\b)))"
-    r"\s*(?i:(?P<half>[ap])\.?m\.?)?"
-    r"\s*(?P<zone>(?:UTC|Z|(?!OCT|SEPT|SAT)[A-Z]{1,4}T)\b)?"
-    r"\s*(?P<offset>[-+][\d:]+)?(?:\s*\(.*\)|\s+[A-Z]{3,5}$)?"
+    r"(?:T|:|\b(?i:at|um|à)\s+)?(?<!\d)(?P<hour>\d\d?)"
+    r"(?:(?:[:h]|\.(?=\d\d\s*(?i:[ap]\.?m|uhr)))(?P<minute>\d\d)"
+    r"(?::(?P<second>\d\d?(?:[.,]\d+)?))?[:.\d]*|(?=\s*(?i:[ap]\.?m\b)))"
+    r"\s*(?i:(?P<half>[ap])\.?m\.?|uhr)?"
+    r"\s*(?P<zone>(?:UTC|Z|MSK|MES?Z|(?!OCT|SEPT|SAT)[A-Z]{1,4}T|[A-Z][a-z]+/[\w/]+)\b)?"
+    r"\s*(?P<offset>[-+][\d:]+)?(?:\s*\(.*\)|\[.*\]|\s+[A-Z]{3,5}$)?"
 )
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:[eE]\+?\d\d?)?")
 _COMPACT = {6: "%Y%m", 8: "%Y%m%d", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+", re.IGNORECASE)
-_GAP = re.compile(r"(?:(?<=\d)(?:st|nd|rd|th)|(?<=sep)t\b|\bof\b|[-\s/.,年月日])+", re.I)
+_GAP = re.compile(r"[-‐-–\s/.,:'年月日년월일]+")
+_WORD = re.compile(r"[^\W\d_年月日년월일]+")
+_YEAR_FIRST = re.compile(r"(\d\d)[-/.]\d\d[-/.](\d\d)(?![\d/.-])")
+# A month's name becomes # and its number.
 _NAMED_MONTHS = [
-    order.replace("%b", month).replace("%Y", year)
+    order.replace("%Y", year)
     for year in ("%Y", "%y")
-    for order in ("%d %b %Y", "%b %d %Y", "%Y %b %d")
-    for month in ("%b", "%B")
+    for order in ("%d #%m %Y", "#%m %d %Y", "%Y #%m %d")
 ]
-_WHOLE_MONTHS = ("%Y %m", "%m %Y", "%b %Y", "%B %Y", "%Y %b", "%Y %B")
+_WHOLE_MONTHS = ("%Y %m", "%m %Y", "#%m %Y", "%Y #%m")
 
 
 def date_of(value: object, day_first: bool | None = None) -> str:
@@ -54,23 +59,29 @@ def date_readings(text: str) -> dict[bool, str]:
 
 
 def moment_readings(value: object) -> dict[bool, datetime]:
-    """Return the moment in UTC that a value names, under each order that it can be read in.
+    """Return the moment that a value names, in its own zone, under each order that fits it.
 
     A year, a month or a day stands for its start. A time with no zone is taken to be in UTC.
     """
-    text = str(value).strip()[:_LONGEST]
+    text = unicodedata.normalize("NFKC", str(value).strip()[:_LONGEST])
     with suppress(ValueError, OverflowError):
-        if _NUMBER.fullmatch(text):
-            return dict.fromkeys((True, False), _of_number(text))
-        with suppress(ValueError):
-            moment = datetime.fromisoformat(text)
-            moment = moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
-            return {True: moment, False: moment}
-        if time := _TIME.search(text):
-            days, since = _days(_without_time(text)), _since_midnight(time)
-            return {order: day + since for order, day in days.items()}
-        return _days(text) or _either_way(_GAP.sub(" ", text).strip(), *_WHOLE_MONTHS)
+        found = _moments(text).items()
+        return {order: each.replace(tzinfo=each.tzinfo or UTC) for order, each in found}
     return {}
+
+
+def with_year_first(text: str) -> str:
+    """Write the year of a date such as 27-12-31 in full. Leave any other text as it is."""
+    short = _YEAR_FIRST.match(text)
+    return ("19" if short[1] >= "69" else "20") + text if short else text
+
+
+def seem_year_first(texts: Iterable[str]) -> bool:
+    """Say whether dates of three short numbers fit that order, and have fewer years in it."""
+    short = [found for text in texts if (found := _YEAR_FIRST.match(text))]
+    if len({each[1] for each in short}) >= len({each[2] for each in short}):
+        return False
+    return all(moment_readings(with_year_first(each.string)) for each in short)
 
 
 def has_dots(text: str) -> bool:
@@ -92,14 +103,34 @@ def reading_for(day_first: bool | None, readings: dict[bool, T]) -> T | None:
     return None if day_first is None else readings.get(day_first)
 
 
+def _moments(text: str) -> dict[bool, datetime]:
+    if _NUMBER.fullmatch(text):
+        return dict.fromkeys((True, False), _of_number(text))
+    with suppress(ValueError):
+        return dict.fromkeys((True, False), datetime.fromisoformat(text))
+    if time := _TIME.search(text):
+        since, zone = _since_midnight(time), zone_of(time["zone"] or "UTC", time["offset"])
+        days = _days(_without_time(text)).items()
+        return {order: (day + since).replace(tzinfo=zone) for order, day in days}
+    return _days(text) or _either_way(_parts(text), *_WHOLE_MONTHS)
+
+
+def _parts(text: str) -> str:
+    """Return a day's numbers. Beside a month's name, words such as "the" and "de" are dropped."""
+    text = _WEEKDAY.sub("", text.strip())
+    months = {word: month for word in _WORD.findall(text) if (month := month_named(word))}
+    if len(months) == 1:
+        text = _WORD.sub(lambda word: f" #{months[word[0]]} " if word[0] in months else " ", text)
+    return _GAP.sub(" ", text).strip()
+
+
 def _without_time(text: str) -> str:
     return _TIME.sub(" ", text.strip()[:_LONGEST], count=1)
 
 
 @lru_cache(maxsize=2**15)  # the days of ninety years
 def _days(text: str) -> dict[bool, datetime]:
-    parts = _GAP.sub(" ", _WEEKDAY.sub("", text.strip())).strip()
-    if not parts.replace(" ", "").isdecimal():
+    if "#" in (parts := _parts(text)):
         return _either_way(parts, *_NAMED_MONTHS)
     if days := _either_way(parts, "%Y %m %d", *["%Y%m%d"] * (len(parts) == 8)):
         return days
@@ -117,19 +148,7 @@ def _since_midnight(time: re.Match[str]) -> timedelta:
         raise ValueError
     if time["half"]:
         hour = hour % 12 + 12 * (time["half"] in "pP")
-    return timedelta(0, 3600 * hour + 60 * minute + second - _offset(time["zone"], time["offset"]))
-
-
-@lru_cache
-def _offset(zone: str | None, offset: str | None) -> int:
-    """Return seconds east. As in RFC 2822, a name that is not North American counts as UTC."""
-    from email.utils import parsedate_tz
-
-    if offset:
-        hours, _, minutes = offset.partition(":")
-        zone = hours + (minutes or "00" * (len(hours) <= 3))
-    parsed = parsedate_tz(f"1 Jan 2000 00:00 {zone or 'UTC'}")
-    return (parsed and parsed[9]) or 0
+    return timedelta(hours=hour, minutes=minute, seconds=second)
 
 
 def _of_number(text: str) -> datetime:
@@ -150,7 +169,7 @@ def _of_number(text: str) -> datetime:
         raise ValueError
     while abs(number) >= 1e10:  # milliseconds, microseconds or nanoseconds
         number /= 1_000
-    return EPOCH + timedelta(seconds=number)
+    return _UNIX_EPOCH + timedelta(seconds=number)
 
 
 def _either_way(text: str, *forms: str) -> dict[bool, datetime]:
