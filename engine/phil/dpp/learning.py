@@ -99,8 +99,10 @@ def _lesson(number: int, example: Example, fixed_size: bool) -> _Lesson:
 
 
 def _axes(lessons: list[_Lesson], units: Floats, penalty: float) -> Floats:
-    """Return changes of the weights along which the likelihood would curve by 1, if items were
-    independent. That undoes the attributes' units and their likeness to each other."""
+    """Return changes of the weights along which the likelihood would curve by about 1.
+
+    That undoes the attributes' units, and their likeness to each other.
+    """
     parts = [np.sqrt(penalty) * np.eye(len(units))]
     for _, attributes, uses, sizes in lessons:
         rate = max(uses.sum(), sizes.total()) / max(len(uses), 1)
