@@ -30,7 +30,7 @@ from measuring import (
     scratch,
     use_threads,
 )
-from phil.summaries.splitting import sentences_of
+from phil.summaries.pieces import pieces_of
 
 STORIES, REFERENCES, NEWS_WORDS = 10, 4, 100
 
@@ -71,7 +71,7 @@ def load_news(data):
             free[near] = False
             held_out = group[1 : 2 * REFERENCES : 2]
             given = [stories[at] for at in sorted(set(group) - set(held_out))]
-            sentences = [one for each in given for one in sentences_of(each["text"], "english")]
+            sentences = [one.text for each in given for one in pieces_of(each["text"], "english")]
             openings = [" ".join(texts[at].split()[:NEWS_WORDS]) for at in held_out]
             topics.append(Topic(given, sentences, openings))
     return topics

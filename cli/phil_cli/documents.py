@@ -24,7 +24,8 @@ Fields = Annotated[list[str] | None, Option(metavar="NAME", help="Likewise; it m
 class Reading:
     """Reads documents, and keeps note of the files in folders that it could not read."""
 
-    def __init__(self) -> None:
+    def __init__(self, to_quote: bool = False) -> None:
+        self._to_quote = to_quote
         self.skipped: list[phil.InputError] = []
         self._ignored: list[Path] = []
 
@@ -42,6 +43,7 @@ class Reading:
             id_field=id_field,
             title_field=title_field,
             text_fields=text_fields or (),
+            to_quote=self._to_quote,
             on_skip=self.skipped.append,
             on_ignore=self._ignored.append,
         )

@@ -41,7 +41,7 @@ def summarize(
     """Summarize files, or a query's hits, in their own sentences."""
     if bool(paths) == (query is not None):
         raise BadParameter("give either a PATH or --query TEXT.")
-    reading = Reading()
+    reading = Reading(to_quote=True)
     if query is None:
         documents = reading.documents(paths or [], encoding, id_field, title_field, text_field)
         with compiling_announced():

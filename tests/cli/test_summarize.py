@@ -49,3 +49,33 @@ def test_an_unreadable_file_in_a_folder_is_named_and_the_rest_are_used(phil, tmp
 @pytest.mark.parametrize("arguments", [[], ["a.txt", "--query", "x"], ["a.txt", "--words", 0]])
 def test_wrong_usage(phil, arguments):
     phil("summarize", *arguments, status=2)
+
+
+@pytest.mark.parametrize("options", [[], ["--text-field", "review"]])
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", f"review,rating\n{FIRST},1\n{SECOND},5\n"),
+        ("a.jsonl", f'{{"review": "{FIRST}", "by": "Ann Lee"}}\n{{"review": "{SECOND}"}}\n'),
+    ],
+)
+def test_a_record_with_no_id_is_known_by_file_and_row(phil, tmp_path, name, content, options):
+    (tmp_path / name).write_text(content, "utf-8")
+    done = phil("summarize", name, *options)
+    assert done.stdout == f"{FIRST} [1]\n{SECOND} [2]\n\n[1] {name}, row 1\n[2] {name}, row 2\n"
+    assert "--id-field" in phil("index", name, *options, status=1).stderr
+
+
+def test_files_may_number_their_records_alike(phil, tmp_path):
+    (tmp_path / "a.csv").write_text(f"id,text\n1,{FIRST}\n")
+    (tmp_path / "b.csv").write_text(f"id,text\n1,{SECOND}\n", "utf-8")
+    assert phil("summarize", "a.csv", "b.csv").stdout.endswith("[1] 1\n[2] b.csv, id 1\n")
+
+
+def test_a_web_page_gives_only_its_prose(phil, tmp_path):
+    (tmp_path / "a.html").write_text(
+        "<nav>Go to the home page.</nav><h2>The road is shut.</h2><li>Lorries are banned</li>"
+        "<p>traffic is slow.<p>Rain was light<br>in the morning.<footer>All rights reserved."
+    )
+    shown = "traffic is slow. [1]\nRain was light in the morning. [1]\n\n"
+    assert phil("summarize", "a.html").stdout.startswith(shown)

@@ -2,7 +2,7 @@ import textwrap
 
 import pytest
 
-from phil.summaries.splitting import sentences_of
+from phil.summaries.pieces import pieces_of
 
 STORY = [
     "Mr. Smith met U.S. Treasury officials in St. Louis on Monday, and they agreed on a loan.",
@@ -10,6 +10,14 @@ STORY = [
     '"We are pleased," he said.',
     "Shares in General Electric, Boeing and Ford Motor rose by 2.5 percent on the news.",
 ]
+
+
+def sentences_of(text, language="english"):
+    return [piece.text for piece in pieces_of(text, language)]
+
+
+def quotable(text):
+    return [piece.text for piece in pieces_of(text, "english") if piece.is_sentence]
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
@@ -102,3 +110,91 @@ def test_languages_in_short_and_very_long_paragraphs(language, gap, sentences):
 def test_a_very_long_sentence_stays_whole():
     sentences = ["It began.", "Then " + "on and " * 5_000 + "on.", "It ended."]
     assert sentences_of(" ".join(sentences), "english") == sentences
+
+
+@pytest.mark.parametrize(
+    ("language", "sentences"),
+    [
+        ("english", ["The fire began at 3 a.m. Tuesday in a shed.", "It is out."]),
+        ("english", ["He said the U.S. Is willing to drop the tax.", "Japan is not."]),
+        ("english", ["Ohio pays $3 million, approx. half of it.", "It has approx. 500 staff."]),
+        ("english", ["It weighs 2.5 lbs. and is wide.", "iPhones weigh less."]),
+        ("english", ["it weighs 2.5 lbs. and is wide.", "the lid leaks.", "very sad"]),
+        ("english", ["The mayor spoke on Monday.", '"We will rebuild.', "It will take years."]),
+        ("english", ['It has a 55" screen.', "The sound is poor.", 'My 40" set was better.']),
+        ("english", ['Mine is 55".', 'Hers is 40".', "Both work."]),
+        ("english", ["It broke :( after a day.", "They sent another.", "It works :) so far."]),
+        ("english", ['"We are ready. We start in May," he said.', "Few agree."]),
+        ("german", ["Der 1. FC Köln gewann.", "Sie ist aus dem 19. Jahrhundert.", "Es war 2023."]),
+        ("french", ["M. Macron a parlé.", "« Non. Jamais », a dit M. Dupont.", "C'est fini."]),
+    ],
+)
+def test_no_fragments_and_no_needless_joins(language, sentences):
+    assert sentences_of(" ".join(sentences), language) == sentences
+
+
+@pytest.mark.parametrize("marks", ['""', "“”", "''", "‘’", "()", ("« ", " »")])
+@pytest.mark.parametrize("times", [5, 50])
+def test_a_long_quotation_is_split(marks, times):
+    said = "We'll build the bridge again next year."
+    sentences = ["She spoke.", marks[0] + said, *[said] * times, said + marks[1], "Few agree."]
+    assert sentences_of(" ".join(sentences)) == sentences
+
+
+@pytest.mark.parametrize(
+    "reviews",
+    [
+        [
+            "The battery lasts all day and charges in about an hour or so",
+            "Battery life is excellent, easily two days with light use.",
+            "the screen is too dim outdoors and scratches very easily too",
+            "Screen is hard to read in the sun but the battery is great.",
+            "Delivery was quick and the packaging was neat and recyclable",
+            "Speakers crackle at high volume, which is a real shame.",
+        ],
+        ["Great battery life.", "Lasts all day", "Screen too dim.", "It is dim.", "It crackles"],
+    ],
+)
+def test_reviews_a_line_with_and_without_stops(reviews):
+    assert quotable("\n".join(reviews)) == reviews
+
+
+def test_the_last_sentence_of_a_paragraph_needs_no_stop():
+    assert quotable("It died after only a week. Never again")[-1] == "Never again"
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "By Jane Smith, Staff Writer\nPublished Jan. 5, 2024 at 3:15 p.m.",
+        "Photo: J. Doe/Reuters.",
+        "What happens next?",
+        "## The editor is new.",
+        "    first(x). second(y).",
+        "~~~\nRun it. Then wait.\n~~~",
+        "[ref]: https://example.com/docs.",
+        "![A picture of the editor.](shot.png)",
+        "<!-- Remove this note.\n\nAnd this one. -->",
+    ],
+)
+def test_what_is_not_prose_is_not_quoted(other):
+    assert quotable(f"{STORY[0]}\n\n{other}\n\n{STORY[3]}") == [STORY[0], STORY[3]]
+
+
+@pytest.mark.parametrize("prose", ["By Monday, Acme had left.", "    It was indented."])
+def test_prose_that_only_looks_otherwise(prose):
+    assert quotable(f"{STORY[0]}\n\n{prose}\n\n{STORY[3]}") == [STORY[0], prose.strip(), STORY[3]]
+
+
+@pytest.mark.parametrize(
+    ("text", "sentence"),
+    [
+        ("Traffic was light\nall day, police said.", "Traffic was light all day, police said."),
+        ("It is a well-\nknown road.", "It is a well-known road."),
+        ("It has short-\nand long-term uses.", "It has short- and long-term uses."),
+        ("气象台预计，\n降雨将持续到周五。", "气象台预计，降雨将持续到周五。"),
+        ("台风于周二凌晨登陆，带来强降\n雨。", "台风于周二凌晨登陆，带来强降雨。"),
+    ],
+)
+def test_a_break_in_mid_sentence(text, sentence):
+    assert quotable(text) == [sentence]

@@ -156,3 +156,18 @@ def test_the_shortlist_grows_with_the_budget_up_to_a_limit(monkeypatch, caplog):
 def test_wrong_arguments(documents, options, message):
     with pytest.raises(phil.InputError, match=message):
         phil.summarize(documents, **options)
+
+
+def test_only_fields_of_prose_are_quoted_and_each_by_itself():
+    others = {"date": "2024-01-02", "author": "Ann Lee Jr.", "url": "https://a.example/b", "n": 4}
+    records = [
+        {"pros": "Boils water very fast", "cons": "The lid leaks. It gets hot", **others},
+        {"pros": "Looks good on the counter", "mood": "happy", **others},
+        others,
+    ]
+    assert texts(records) == [
+        "Boils water very fast",
+        "The lid leaks.",
+        "It gets hot",
+        "Looks good on the counter",
+    ]

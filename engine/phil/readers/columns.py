@@ -20,6 +20,7 @@ class Columns(NamedTuple):
     title: str | None = None
     texts: tuple[str, ...] = ()
     keyed: bool = True  # if not, records need no id, and a column of text stands in for it
+    quoted: bool = False  # to be quoted, not stored: ids are optional, and texts keep their layout
 
     @property
     def named(self) -> list[str]:
@@ -29,8 +30,12 @@ class Columns(NamedTuple):
         wanted = [self.id] if self.id else ["id", "_id"] + [*WORDINGS] * (not self.keyed)
         return next(filter(None, (find(name, names) for name in wanted)), None)
 
+    def is_header(self, names: Collection[str]) -> bool:
+        texts = self.texts or ("text",) if self.quoted else ()
+        return bool(self.find_id(names)) or any(find(name, names) for name in texts)
+
     def require_id(self, names: Collection[str]) -> str:
-        if (key := self.find_id(names)) or not self.keyed:
+        if (key := self.find_id(names)) or not self.keyed or (self.quoted and not self.id):
             return key or ""
         raise InputError(
             f'it has no "{self.id or "id"}" column (its columns: {listed(names)}); '
@@ -54,6 +59,8 @@ class Columns(NamedTuple):
             role: record[keys[0]] if len(keys) == 1 else _joined(record[key] for key in keys)
             for role, keys in roles.items()
         }
+        if self.quoted and roles.get("text", [])[1:]:
+            renamed["text"] = [record[key] for key in roles["text"]]
         for key, name in fields.items():
             renamed[name] = record[key]
         return renamed
@@ -84,7 +91,8 @@ def listed(names: Collection[str]) -> str:
 @lru_cache(maxsize=256)  # most records of a file have the same keys
 def _plan(columns: Columns, keys: tuple[str, ...]) -> tuple[dict[str, list[str]], dict[str, str]]:
     """Return the keys that fill each role, and the field that each other key becomes."""
-    roles = {"id": [columns.require_id(keys)]} if columns.keyed else {}
+    id_key = columns.require_id(keys) if columns.keyed else ""
+    roles = {"id": [id_key]} if id_key else {}
     wanted = {"title": [columns.title or "title"], "text": columns.texts or ["text"]}
     for role, names in wanted.items():
         if found := [key for name in names if (key := find(name, keys))]:

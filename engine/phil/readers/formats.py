@@ -32,7 +32,9 @@ READERS: dict[str, Reader] = {
 
 def read_source(source: Source, columns: Columns) -> Iterator[Document]:
     reader = READERS.get(source.suffix) or _reader_by_content(source, columns)
-    for line, record in reader(source, columns):
+    for row, (line, record) in enumerate(reader(source, columns), 1):
+        if columns.quoted and record.get("id") in (None, ""):
+            record["id"] = f"{source.storable_name}, row {row}"
         try:
             document = to_document(record)
         except InputError as error:

@@ -76,7 +76,7 @@ def _records(
     seen: Record = {}
     awaited = bool(columns.named)
     for line, value in values:
-        if isinstance(value, str) and not columns.keyed:
+        if isinstance(value, str) and (columns.quoted or not columns.keyed):
             value = {"text": value}
         if not isinstance(value, dict):
             advice = 'write each document as {"id": …, "text": …}'
@@ -120,7 +120,7 @@ def _unwrap(
     source: Source, columns: Columns, text: str, offset: int, value: Any
 ) -> Iterable[tuple[int, Any]]:
     """Return the records in a top-level value, each after its offset in the text."""
-    if isinstance(value, dict) and not columns.find_id(value):
+    if isinstance(value, dict) and not columns.is_header(value):
         arrays = [key for key, inner in value.items() if _holds_records(inner)]
         if len(arrays) > 1:
             raise source.error(f"it has several arrays of records ({listed(arrays)}); keep one")

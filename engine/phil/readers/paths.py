@@ -1,7 +1,7 @@
 """Reads the documents of files and folders."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice
 from os import PathLike, fspath
 from os.path import isdir
@@ -24,6 +24,7 @@ def read_documents(
     id_field: str | None = None,
     title_field: str | None = None,
     text_fields: Sequence[str] = (),
+    to_quote: bool = False,
     on_skip: Callable[[InputError], None] | None = None,
     on_ignore: Callable[[Path], None] | None = None,
 ) -> Iterator[Document]:
@@ -31,11 +32,15 @@ def read_documents(
 
     Inside a folder, a file that cannot be read goes to `on_skip` (without it, the error is
     raised), and a file of a kind that has no reader goes to `on_ignore`.
+
+    `to_quote` reads for a summary: a record with no id is known by its file and row, and a web
+    page keeps its paragraphs and headings but loses its menus.
     """
     check_encoding(encoding)
     texts = (text_fields,) if isinstance(text_fields, str) else tuple(text_fields)
-    columns = Columns(id_field, title_field, texts)
-    folders = _Folders(encoding, columns, on_skip or _raise, on_ignore or (lambda path: None))
+    columns = Columns(id_field, title_field, texts, quoted=to_quote)
+    owners = _Owners(renames=to_quote)
+    folders = _Folders(encoding, columns, on_skip or _raise, on_ignore or (lambda _: None), owners)
     named = [paths] if isinstance(paths, str | PathLike) else list(paths)
     for path in named:
         if fspath(path) != "-" and isdir(path):  # noqa: PTH112 (Path.is_dir can raise)
@@ -43,24 +48,28 @@ def read_documents(
         else:
             with Source(path, encoding) as source:
                 documents = read_source(source, columns)
-                yield from folders.owners.claim(source, documents) if named[1:] else documents
+                yield from owners.claim(source, documents) if named[1:] else documents
 
 
 class _Owners:
     """Stops one file's documents from replacing another's, as when each numbers its rows from 1."""
 
-    def __init__(self) -> None:
+    def __init__(self, renames: bool) -> None:
+        self._renames = renames
         self._first: dict[str, tuple[Path, int]] = {}
 
     def claim(self, source: Source, documents: Iterable[Document]) -> Iterator[Document]:
         for document in documents:
             path, content = self._first.setdefault(document.id, (source.path, hash(document.body)))
-            if path is not source.path and content != hash(document.body):
+            if path is source.path or content == hash(document.body):
+                yield document
+            elif self._renames:
+                yield document._replace(id=f"{source.storable_name}, id {document.id}")
+            else:
                 raise source.error(
                     f"the id {document.id!r} is another document's in {path}; make the ids differ, "
                     "or index the files one by one if the later should replace the earlier"
                 )
-            yield document
 
 
 @dataclass(frozen=True)
@@ -69,7 +78,7 @@ class _Folders:
     columns: Columns
     on_skip: Callable[[InputError], None]
     on_ignore: Callable[[Path], None]
-    owners: _Owners = field(default_factory=_Owners)
+    owners: _Owners
 
     def read(self, path: Path, visited: set[Path]) -> Iterator[Document]:
         source = Source(path, self.encoding)

@@ -44,6 +44,11 @@ class Source:
         return self.unzipped_path.suffix.lower()
 
     @property
+    def storable_name(self) -> str:
+        """The name, with any bytes that are not UTF-8 spelled out."""
+        return os.fsencode(self.name).decode(errors="backslashreplace")
+
+    @property
     def is_pipe(self) -> bool:
         """Whether the path names a stream, which says nothing about the content."""
         return self._is_stdin or self.path.is_fifo() or str(self.path.parent) in ("/dev", "/dev/fd")

@@ -34,7 +34,7 @@ class _Header(NamedTuple):
 
 
 def read_table(source: Source, columns: Columns) -> Iterator[tuple[int, Record]]:
-    rows = read_rows(source, find_layout(source, columns.find_id))
+    rows = read_rows(source, find_layout(source, columns.is_header))
     line, header = next(rows, (0, []))
     if not header:
         return
@@ -83,7 +83,7 @@ def read_rows(source: Source, layout: Layout) -> Iterator[tuple[int, list[str]]]
 
 def is_table(head: str, columns: Columns) -> bool:
     """Tell the start of a table from the start of prose."""
-    header = _find_header(head, columns.find_id)
+    header = _find_header(head, columns.is_header)
     # Lines of prose may have a comma each too, but with a space after it.
     return header.width > 1 and (header.has_id or (header.is_regular and not header.layout.spaced))
 

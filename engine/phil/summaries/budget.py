@@ -12,7 +12,8 @@ _UNLIMITED = 2**40
 
 _CHARACTERS = "\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"  # Chinese, Japanese
 _LETTERS = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Burmese, Khmer
-_WORD = re.compile(f"[{_CHARACTERS}]|[{_LETTERS}]{{1,5}}|[^ {_CHARACTERS}{_LETTERS}]+")
+UNSPACED = _CHARACTERS + _LETTERS
+_WORD = re.compile(f"[{_CHARACTERS}]|[{_LETTERS}]{{1,5}}|[^ {UNSPACED}]+")
 
 
 class Budget(NamedTuple):

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from phil.arrays import Ints
-from phil.documents import Document, Text, as_records, checked, from_body, title_and_text
+from phil.documents import Document, Text, as_records, checked, from_body
 from phil.summaries.budget import count_words
-from phil.summaries.paragraphs import has_stop
-from phil.summaries.splitting import sentences_of
+from phil.summaries.fields import prose_of
+from phil.summaries.pieces import pieces_of
 
 
 class Sentences(NamedTuple):
@@ -26,14 +26,15 @@ class Sentences(NamedTuple):
 def read_sentences(given: Iterable[Text] | Text, language: str) -> Sentences:
     sentences: list[tuple[str, int, int]] = []
     headings: list[tuple[str, int, int]] = []
-    ids: list[str] = []
-    for number, document in enumerate(_documents(given)):
-        ids.append(document.id)
-        title, text = _prose(document)
-        found, first = sentences_of(text, language), len(sentences)
-        for piece, is_sentence in zip(found, _are_sentences(found), strict=True):
-            (sentences if is_sentence else headings).append((piece, number, len(sentences) - first))
-        if title:
+    read = [(each.id, _title(each), from_body(each.body)) for each in _documents(given)]
+    ids = [key for key, _, _ in read]
+    for number, texts in enumerate(prose_of([record for _, _, record in read])):
+        title, first = read[number][1], len(sentences)
+        for text in texts or [title]:
+            for piece, is_sentence in pieces_of(text, language):
+                place = len(sentences) - first
+                (sentences if is_sentence else headings).append((piece, number, place))
+        if title and texts:
             headings.append((title, number, 0))
     pieces = sentences + headings
     documents, places = np.array([each[1:] for each in pieces], np.int64).reshape(-1, 2).T
@@ -54,20 +55,7 @@ def _documents(given: Iterable[Text] | Text) -> Iterable[Document]:
     return checked((with_id(*pair) for pair in enumerate(as_records(several, "text"))), "text")
 
 
-def _prose(document: Document) -> tuple[str, str]:
-    """Return a title and a text. Other fields are read only where the record has no `text`."""
-    record = from_body(document.body)
-    text = title_and_text({"text": record["text"]})[1] if "text" in record else document.text
-    # The readers give a file that has no title its name for one.
+def _title(document: Document) -> str:
+    """The readers give a file that has no title its name for one."""
     path = Path(document.id.removesuffix(".gz"))
-    title = "" if path.name == document.title and path.is_absolute() else document.title
-    return (title, text) if text.strip() else ("", title)
-
-
-def _are_sentences(pieces: list[str]) -> list[bool]:
-    """Where most of a text ends in stops, the rest is headings, bylines, menus and tables."""
-    stops = [*map(has_stop, pieces)]
-    balance = sum(
-        len(each) if stop else -len(each) for each, stop in zip(pieces, stops, strict=True)
-    )
-    return stops if balance > 0 else [True] * len(pieces)
+    return "" if path.name == document.title and path.is_absolute() else document.title
