@@ -45,3 +45,23 @@ def test_no_hits(sample, caplog, query, k):
 def test_a_wrong_budget_is_refused_even_with_no_hits(sample):
     with pytest.raises(phil.InputError, match="words must be"):
         sample.summarize("zzzzqqqq", words=0)
+
+
+def test_a_fact_that_hits_retell_is_said_once(collection):
+    collection.index(
+        texts(
+            a="Ecuador today suspended crude oil exports after an earthquake damaged pumps.",
+            b="Ecuador was forced to suspend oil exports for months, as an earthquake did damage.",
+            c="Nigeria will lend Ecuador oil until the earthquake is paid for.",
+        )
+    )
+    sources = {each.source for each in collection.summarize("ecuador earthquake oil")}
+    assert sources in ({"a", "c"}, {"b", "c"})
+
+
+def test_a_weak_hit_gives_only_what_is_about_the_query(collection):
+    digest = " ".join(f"Envoys met in room {number} about trade." for number in range(40))
+    collection.index(
+        texts(a="The Zeebrugge ferry sank off Zeebrugge.", b=f"A ferry was raised. {digest}")
+    )
+    assert "Envoys" not in collection.summarize("zeebrugge ferry").text

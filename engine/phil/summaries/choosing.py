@@ -18,6 +18,7 @@ from phil.summaries.worth import fluency_of, sums_over, worth_of_terms
 MOST_SENTENCES = 2_000  # of a shortlist, whose comparison is quadratic, and so of a summary
 _SHORTLIST, _CHOICE = 200, 3  # it grows until it would fill the budget so many times
 _SHORTEST, _LONGEST = 4, 80  # words; others are used only if these cannot fill the budget
+_LEAST_MERIT = 0.05  # of the best sentence for a query
 
 # These lie on a plateau of ROUGE-2, as those of `worth.py` do.
 _PADDING, _BREVITY = 10, 0.8  # a sentence's merit is its worth / (its words + padding) ** brevity
@@ -30,15 +31,20 @@ _log = logging.getLogger("phil")
 def choose(sentences: Sentences, terms: Terms, budget: Budget, focus: Focus | None) -> Ints:
     """Return the numbers of a summary's sentences, in order."""
     lengths = sentences.lengths
-    usable = np.flatnonzero(_usable(lengths, ~terms.is_empty[: len(lengths)], budget))
+    documents, has_words = sentences.documents[: len(lengths)], ~terms.is_empty[: len(lengths)]
+    if focus:
+        has_words &= focus.is_relevant(terms, documents)
+    usable = np.flatnonzero(_usable(lengths, has_words, budget))
     if not len(usable):
         return usable
     term_worth = worth_of_terms(sentences, terms)
     merits = sums_over(terms, term_worth)[: len(lengths)] / _bulk(lengths)
     if focus:
-        merits *= focus.emphasis(terms, sentences.documents[: len(lengths)], merits)
+        merits *= focus.emphasis(terms, documents, merits)
     ranked = usable[np.argsort(-merits[usable], kind="stable")]
-    shortlist = _shortlist(ranked, terms, lengths, budget)
+    shortlist = _shortlist(ranked, terms, lengths, budget, bool(focus))
+    if focus:
+        shortlist = _without_padding(shortlist, merits, lengths, budget)
     costs = lengths[shortlist]
     if budget.times_filled_by(costs) <= 1:
         if len(usable) > MOST_SENTENCES:
@@ -66,14 +72,20 @@ def _usable(lengths: Ints, has_words: Flags, budget: Budget) -> Flags:
     return ordinary if budget.times_filled_by(lengths[ordinary]) >= 1 else fits
 
 
-def _shortlist(ranked: Ints, terms: Terms, lengths: Ints, budget: Budget) -> Ints:
+def _shortlist(ranked: Ints, terms: Terms, lengths: Ints, budget: Budget, are_hits: bool) -> Ints:
     size = _SHORTLIST
     while True:
-        shortlist = without_repeats(terms, ranked[:size])
+        shortlist = without_repeats(terms, ranked[:size], are_hits)
         is_enough = budget.times_filled_by(lengths[shortlist]) >= _CHOICE
         if is_enough or size >= min(len(ranked), MOST_SENTENCES):
             return shortlist
         size = min(_CHOICE * size, MOST_SENTENCES)
+
+
+def _without_padding(shortlist: Ints, merits: Floats, lengths: Ints, budget: Budget) -> Ints:
+    """Leave the last few words unspent, rather than spend them on whatever is short enough."""
+    good = shortlist[merits[shortlist] >= _LEAST_MERIT * merits[shortlist[0]]]
+    return good if budget.times_filled_by(lengths[good]) > 1 else shortlist
 
 
 def _features(rows: Rows, term_worth: Floats) -> Floats:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phil.arrays import Floats, Ints, Keys
+from phil.arrays import Flags, Floats, Ints, Keys
 from phil.index.snapshot import Snapshot
 from phil.search.answer import Answer, Hit
 from phil.search.pool import matched_terms
@@ -16,6 +16,8 @@ from phil.summaries.worth import sums_over
 _UNMATCHED = 0.3  # a sentence with none of the query's words; one with all of them has 1 more
 _SCORE_POWER = 2.0  # of its hit's score
 
+_STRONG = 0.5  # of the best hit's score. Set by judgement
+
 
 class Focus(NamedTuple):
     keys: Keys  # of the query's terms
@@ -25,14 +27,22 @@ class Focus(NamedTuple):
 
     def emphasis(self, terms: Terms, documents: Ints, merits: Floats) -> Floats:
         """Return a factor for each sentence's worth, given its document and its merit so far."""
-        weights = np.zeros(len(terms.keys), np.float32)
-        for key, weight in zip(self.keys, self.weights, strict=True):
-            weights[terms.keys == key] = weight
-        match = _UNMATCHED + sums_over(terms, weights)[: len(merits)]
+        match = _UNMATCHED + self._matches(terms)[: len(merits)]
         # A small meaning has few documents to agree with, so each is measured by its own best.
         meanings, best = self.meanings[documents], np.full(self.meanings.max() + 1, 1e-9)
         np.maximum.at(best, meanings, merits)
         return np.asarray(match * self.scores[documents] ** _SCORE_POWER / best[meanings])
+
+    def is_relevant(self, terms: Terms, documents: Ints) -> Flags:
+        """A weak hit may be about much else, so its sentences need a word of the query."""
+        is_strong = self.scores >= _STRONG * self.scores.max()
+        return np.asarray(is_strong[documents] | (self._matches(terms)[: len(documents)] > 0))
+
+    def _matches(self, terms: Terms) -> Floats:
+        weights = np.zeros(len(terms.keys), np.float32)
+        for key, weight in zip(self.keys, self.weights, strict=True):
+            weights[terms.keys == key] = weight
+        return sums_over(terms, weights)
 
     def with_meanings(self, features: Floats, documents: Ints) -> Floats:
         """Make the sentences of one meaning half alike, so that the DPP turns to the others."""
