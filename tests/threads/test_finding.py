@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 
 from phil.errors import InputError
+from reports import PROSE, SUBJECTS, TEMPLATES, filler, prose, updates
 from samples import subject_of
 from stories import START, stories, story, strays
 
@@ -62,7 +63,86 @@ def test_copies_and_corrections_are_left_out(collection):
         for day, note in ((10, ""), (20, "corrected"), (30, "repeats 30"))
     ]
     collection.index(originals + copies)
-    assert subjects_of(collection.threads("date", length=4)) == ["0", "1"]
+    assert subjects_of(collection.threads("date", 2, length=4)) == ["0", "1"]
+
+
+@pytest.mark.parametrize("learn", [True, False])
+@pytest.mark.parametrize("length", [5, 6])
+def test_a_story_is_followed_across_reports_that_share_no_word(collection, learn, length):
+    collection.index(prose(), learn)
+    for seed in range(3):
+        assert subjects_of(collection.threads("date", 3, length=length, seed=seed)) == sorted(PROSE)
+
+
+def test_reprints_neither_hide_a_story_nor_pad_it(collection):
+    reprints = [
+        each | {"id": f"{each['id']}-again", "date": each["date"].replace("T00", "T09")}
+        for each in prose()
+    ]
+    collection.index(prose() + reprints)
+    threads = collection.threads("date", 3, length=5)
+    assert subjects_of(threads) == sorted(PROSE)
+    assert all(len(set(thread.titles)) == 5 for thread in threads)
+
+
+@pytest.mark.parametrize("template", TEMPLATES)
+@pytest.mark.parametrize(("size", "others"), [(8, 0), (8, 100), (30, 60)])
+def test_updates_from_a_template_are_stories_and_beat_filler(collection, template, size, others):
+    collection.index(updates(template, size) + filler(others, days=7 * size))
+    for length in (3, 8):
+        assert subjects_of(collection.threads("date", 4, length=length)) == sorted(SUBJECTS)
+
+
+def test_stories_from_one_template_are_not_joined(collection):
+    collection.index(updates("weekly", 8))
+    assert collection.threads("date", length=9) == []
+    assert subjects_of(collection.threads("date", length=3)) == sorted([*SUBJECTS] * 2)
+
+
+def test_small_stories_come_before_a_crowd_of_notices(collection):
+    rng, deeds = random.Random(0), ["completes sale of unit", "sets payout", "names new chief"]
+    notices = [
+        each
+        | {
+            "text": f"{each['text'][:40]} Inc {rng.choice(deeds)}. The company said that terms "
+            f"were {rng.randrange(99)} cts a share, against {rng.randrange(99)} cts."
+        }
+        for each in strays(100)
+    ]
+    collection.index(prose() + notices)
+    assert subjects_of(collection.threads("date", 3, length=6)) == sorted(PROSE)
+
+
+def test_labels_have_names_and_no_filler(collection):
+    collection.index(prose())
+    labels = [each.label.split(", ") for each in collection.threads("date", 3, length=6)]
+    assert sorted(label[0] for label in labels) == ["corran", "norvale", "selwick"]
+    assert not {"said", "seen"} & {word for label in labels for word in label}
+
+
+@pytest.mark.parametrize(
+    ("k", "length", "ending"),
+    [
+        (2, 12, "no threads of 12 related documents among the 16 with a date; --length 8 gives 2"),
+        (3, 8, "the 16 with a date are too few for more; --length 4 gives 3"),
+    ],
+)
+def test_the_shortfall_names_a_length_that_gives_more(collection, caplog, k, length, ending):
+    collection.index(stories(8, 8))
+    collection.threads("date", k, length=length)
+    assert caplog.messages[-1].endswith(ending)
+
+
+def test_the_shortfall_names_no_length_if_none_helps(collection, caplog):
+    texts = ["Etna erupts", "Shares fall", "Dockers strike", "Whale swims free"]
+    collection.index({"id": n, "text": text, "year": 2001 + n} for n, text in enumerate(texts))
+    collection.threads("year", length=3)
+    assert caplog.messages[-1].endswith("among the 4 with a date")
+
+
+def test_copies_of_one_date_are_no_story(collection):
+    collection.index({"id": n, "text": "Etna erupts at dawn", "year": 2001} for n in range(30))
+    assert collection.threads("year", length=2) == []
 
 
 def test_a_story_that_moves_on_beats_a_flurry(collection):
@@ -92,9 +172,7 @@ def test_any_span_of_time(collection, step):
     assert subjects_of(collection.threads("date", 3)) == ["0", "1", "2"]
 
 
-@pytest.mark.parametrize(
-    "texts", [["alone"], ["the same words"] * 30, [""] * 3, ["12 34", "56 78", "the"]]
-)
+@pytest.mark.parametrize("texts", [["alone"], [""] * 3, ["12 34", "56 78", "the"]])
 def test_collections_with_no_story(collection, texts):
     collection.index(
         {"id": number, "text": text, "date": (START + timedelta(number)).isoformat()}

@@ -12,6 +12,7 @@ from phil.threads.choosing import choose_paths
 from phil.threads.dating import in_time_order, record_at
 from phil.threads.naming import label_of
 from phil.threads.profiles import profiles_of
+from phil.threads.shortfall import shortfall
 
 _OPENING = 100  # the characters of a text that stand in for a title
 
@@ -54,7 +55,7 @@ def find_threads(
         for path in choose_paths(profiles, times, k, length, seed)
     ]
     if len(threads) < k:
-        _log.warning(_shortfall(len(threads), k, length, len(positions)))
+        _log.warning(shortfall(len(threads), profiles, times, k, length, seed))
     if plot is not None:
         plotting.draw(threads, plot)
     return threads
@@ -65,11 +66,3 @@ def _title(record: dict[str, Any]) -> str:
     title, text = title.strip(), text if text.strip() else title_and_text(record)[1]
     opening = " ".join(text[: 10 * _OPENING].split())
     return title or opening[: _OPENING - 1] + "…" * (len(opening) >= _OPENING)
-
-
-def _shortfall(found: int, k: int, length: int, dated: int) -> str:
-    outcome = f"found only {found} of {k} threads" if found else "found no threads"
-    return (
-        f"{outcome} of {length} related documents that are not copies, among the {dated:,} "
-        f"with a date{'; try a smaller --length' * (length > 2)}"
-    )

@@ -1,5 +1,7 @@
 """How much a reader would want each document in a thread."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from phil.arrays import Flags, Floats, Rows
@@ -10,10 +12,16 @@ from phil.threads.profiles import Profiles, width_of
 # A phrase is half as fresh if so many others have it: this share of the root of their number.
 _STOCK, _LEAST_STOCK = 0.05, 4
 _FRESHNESS, _PROMINENCE = 2, 0.5  # powers; chosen on Reuters, newsgroups and changelogs
+_BRIEF = 6  # words; without this, threads of one-line wire flashes beat those of full reports
 _LEAST = 0.01  # so that a collection of nothing but notices still has threads
 
 
-def interest_of(profiles: Profiles, compare: Comparer) -> Floats:
+class Interest(NamedTuple):
+    prose: Floats  # by the wording alone
+    overall: Floats
+
+
+def interest_of(profiles: Profiles, compare: Comparer) -> Interest:
     """Favour prose in its own words on the collection's main subjects. A copy gets zero."""
     terms, phrases = profiles.terms, profiles.phrases
     is_original = ~_copies(phrases, compare)
@@ -25,7 +33,8 @@ def interest_of(profiles: Profiles, compare: Comparer) -> Floats:
     prose = (freshness + _LEAST) ** _FRESHNESS * is_original
     # Notices are many and alike, so they get next to no say in what the main subjects are.
     prominence = cosines_to_centroid(*terms, width_of(terms), (prose / prose.max()) ** 2)
-    return np.asarray(prose * prominence**_PROMINENCE)
+    fullness = (profiles.sizes / (profiles.sizes + _BRIEF)) ** 2
+    return Interest(prose, prose * prominence**_PROMINENCE * fullness)
 
 
 def _copies(phrases: Rows, compare: Comparer) -> Flags:

@@ -41,10 +41,10 @@ def links_of(terms: Rows, is_usable: Flags, clock: Floats, compare: Comparer, le
         likeness = compare(pairs.row_of_each() + first, pairs.columns).likeness
         return strongest(paced(pairs, first, likeness * (likeness >= _WEAKEST)), count)
 
-    return _without_side_roads(stack(list(in_parallel(link, range(0, len(clock), _SHARD)))), clock)
+    return stack(list(in_parallel(link, range(0, len(clock), _SHARD))))
 
 
-def _without_side_roads(links: Rows, clock: Floats) -> Rows:
+def without_side_roads(links: Rows, clock: Floats) -> Rows:
     """Drop links far weaker than the best at both their ends, which lead into another story."""
     best, sources = np.zeros(links.height, np.float32), links.row_of_each()
     likeness = (links.values / pace(clock[links.columns] - clock[sources])).astype(np.float32)

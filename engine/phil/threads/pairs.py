@@ -16,7 +16,8 @@ _STANDING = 0.2  # the worth of a step that takes no time
 
 
 class Comparison(NamedTuple):
-    likeness: Floats
+    likeness: Floats  # less for phrases in common, and zero for a copy
+    plain: Floats  # by terms and concepts alone
     is_copy: Flags
 
 
@@ -31,8 +32,9 @@ class Comparer:
         terms, phrases, concepts = (_products(*kind, *pairs) for kind in self._kinds)
         concepts[~(self._has_concepts[sources] | self._has_concepts[targets])] = 1
         is_copy = terms + phrases >= 2 * _COPY
-        likeness = terms * (1 - _CONCEPTS_SHARE * (1 - concepts))
-        return Comparison(likeness * (1 - phrases).clip(0) ** _ECHO_PENALTY * ~is_copy, is_copy)
+        plain = terms * (1 - _CONCEPTS_SHARE * (1 - concepts))
+        novelty = (1 - phrases).clip(0) ** _ECHO_PENALTY * ~is_copy
+        return Comparison(plain * novelty, plain, is_copy)
 
 
 def clock_of(times: Floats, length: int) -> Floats:

@@ -27,18 +27,20 @@ class Profiles(NamedTuple):
     phrases: Rows  # a sample of the runs of three words, by idf; all numbers count as one word
     concepts: Rows
     keys: Keys  # of the terms
-    wordiness: Floats  # the share of the tokens that are not numbers
+    wordiness: Floats  # the share of the tokens that are not numbers, apart from the date
+    sizes: Ints  # the tokens that are not numbers
 
 
 def profiles_of(snapshot: Snapshot, positions: Ints, dates: list[str]) -> Profiles:
     # Fields are indexed with the text, so "Tue" and "GMT" would join unrelated documents.
-    calendar = [
-        word for word in snapshot.analyzer.split(dates).spellings() if not word[:1].isdigit()
-    ]
+    tokens = snapshot.analyzer.split(dates)
+    calendar = [word for word in tokens.spellings() if not word[:1].isdigit()]
+    date_size = len(tokens.words) / max(len(dates), 1)
     numbers = np.union1d(_keys_of_numbers(snapshot), snapshot.analyzer.keys(calendar))
     shards = np.split(positions, range(_SHARD, len(positions), _SHARD))
     read = in_parallel(lambda shard: _read(snapshot, shard, numbers), shards)
-    term_shards, phrase_shards, wordiness = zip(*read, strict=True)
+    term_shards, phrase_shards, size_shards, total_shards = zip(*read, strict=True)
+    sizes, totals = np.concatenate(size_shards), np.concatenate(total_shards)
     (terms, keys), (phrases, _) = _numbered(term_shards), _numbered(phrase_shards)
     idf = np.log((len(positions) + 1) / np.bincount(phrases.columns), dtype=np.float32)
     return Profiles(
@@ -46,7 +48,8 @@ def profiles_of(snapshot: Snapshot, positions: Ints, dates: list[str]) -> Profil
         unit_rows(phrases._replace(values=idf[phrases.columns])),
         snapshot.concepts(positions) if snapshot.model else no_rows(len(positions)),
         keys,
-        np.concatenate(wordiness),
+        sizes / np.maximum(totals - date_size, sizes.clip(1)),
+        sizes,
     )
 
 
@@ -61,8 +64,8 @@ def _keys_of_numbers(snapshot: Snapshot) -> Keys:
     return keys[(initials >= ord("0")) & (initials <= ord("9"))]
 
 
-def _read(snapshot: Snapshot, positions: Ints, numbers: Keys) -> tuple[Rows, Rows, Floats]:
-    """Return terms and phrases, whose columns are still keys, and wordiness."""
+def _read(snapshot: Snapshot, positions: Ints, numbers: Keys) -> tuple[Rows, Rows, Ints, Ints]:
+    """Return terms and phrases, whose columns are still keys, and counts of words and tokens."""
     keys, _, starts = snapshot.texts(positions, _NO_STOP_WORDS)
     keys, starts = keys[1:], starts - 1
     words, firsts = number_keys(keys)
@@ -74,8 +77,8 @@ def _read(snapshot: Snapshot, positions: Ints, numbers: Keys) -> tuple[Rows, Row
         bags._replace(values=(1 + np.log(bags.values)) * weights[bags.columns]), _TERMS
     )
     phrases = _phrases(np.where(is_word[words], keys, _NUMBER), starts)
-    wordiness = np.diff(offsets(is_word[words])[starts[::2]]) / np.diff(starts[::2]).clip(1)
-    return terms._replace(columns=keys[firsts][terms.columns]), phrases, wordiness
+    sizes, totals = np.diff(offsets(is_word[words])[starts[::2]]), np.diff(starts[::2])
+    return terms._replace(columns=keys[firsts][terms.columns]), phrases, sizes, totals
 
 
 def _phrases(keys: Keys, starts: Ints) -> Rows:

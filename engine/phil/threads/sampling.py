@@ -8,10 +8,11 @@ from phil.dpp.paths import PathDPP
 from phil.dpp.projection import directions
 from phil.kernels import kernel
 from phil.sparse import product
+from phil.threads.pairs import pace
 from phil.threads.profiles import Profiles, width_of
 
 _DIMENSIONS = 64  # twice the paths of a sample
-_SAMPLES, _PATHS = 4, 32
+_SAMPLES, _PATHS, _REDRAWN = 4, 32, 6
 _SHARPNESS = 3  # weak paths far outnumber good ones, so qualities are raised to this power
 # A large story has so many paths that it fills a sample. So each path drawn leaves this share of
 # the interest in documents just like it, and more as a power of their cosine falls. Chosen to
@@ -28,7 +29,7 @@ class Sampler:
     def __init__(
         self, profiles: Profiles, links: Rows, interest: Floats, length: int, seed: int
     ) -> None:
-        self._profiles, self._links, self._length = profiles, links, length
+        self._profiles, self._links, self.length = profiles, links, length
         self._interest, self._random = interest.copy(), np.random.default_rng(seed)
         self._of_concepts = directions(width_of(profiles.concepts), _DIMENSIONS, self._random)
         self._of_terms = directions(_TERM_DIRECTIONS, _DIMENSIONS, self._random) * _TERMS_SHARE
@@ -44,13 +45,27 @@ class Sampler:
             samples = [self._sample(nodes, features, edges, links.values) for _ in range(_SAMPLES)]
         return np.concatenate(samples)
 
+    def redraw(self, nodes: Ints, fit: Floats, clock: Floats) -> Ints:
+        """Return paths through a few documents, ascending, of which any may follow any other."""
+        edges, features = np.column_stack(np.triu_indices(len(nodes), 1)), self._features(nodes)
+        quality = (fit + 1e-6) ** _SHARPNESS  # above zero, so that there is always a path
+        worth = pace(np.diff(clock[nodes[edges]]).ravel())
+        with threads_for(features):
+            dpp = PathDPP.from_graph(
+                features, edges, self.length, quality=quality, edge_quality=worth
+            )
+            samples = [
+                dpp.sample(min(_REDRAWN, dpp.rank), seed=self._random) for _ in range(_SAMPLES)
+            ]
+        return np.asarray(nodes[np.concatenate(samples)])
+
     def withdraw(self, documents: Ints) -> None:
         self._interest[documents] = 0
 
     def _sample(self, nodes: Ints, features: Floats, edges: Ints, worth: Floats) -> Ints:
         quality, edge_quality = self._interest[nodes] ** _SHARPNESS, worth**_SHARPNESS
         dpp = PathDPP.from_graph(
-            features, edges, self._length, quality=quality, edge_quality=edge_quality
+            features, edges, self.length, quality=quality, edge_quality=edge_quality
         )
         paths = dpp.sample(min(_PATHS, dpp.rank), seed=self._random)
         cosines = _unit(features[paths].sum(axis=1)) @ features.T
@@ -68,7 +83,7 @@ class Sampler:
         """Return the documents that the best paths pass through, ascending."""
         with np.errstate(divide="ignore"):
             logs = np.log(self._interest), np.log(self._links.values)
-        best = _best_through(*self._links[:2], *logs, self._length)
+        best = _best_through(*self._links[:2], *logs, self.length)
         count = min(max(_FEWEST_KEPT, int(_SHARE_KEPT * len(best))), np.isfinite(best).sum())
         return np.sort(np.argsort(-best, kind="stable")[:count])
 
