@@ -12,6 +12,7 @@ from phil.threads.profiles import Profiles, width_of
 _PLAINEST = 10  # times the background; with no limit, tables in rare words came first
 _EVENNESS = 1.5  # a power; at 1 a stranger with one word of a story got into it
 _CHANCE = 0.04  # a path's mean likeness; unrelated documents reach it by a word here and there
+_STRANGER = 0.02  # a seam; below it, short stories were padded to length with strangers
 _PROSE = 1.5  # a power; at 1 more chains of notices came before news
 _QUIET = 0.005  # added to the background, so that rare words alone do not make a story
 # The least novelty and prose, which a copy has. Chosen so that updates from a template come after
@@ -55,7 +56,8 @@ class Judge:
         worth *= pace(np.diff(self._clock[paths])).mean(axis=1)
         earlier, later = (self._clock[paths[:, each]] for each in np.triu_indices(length, 1))
         has_twins = (pairs.is_copy & (earlier == later)).any(axis=1)
-        return np.where((likeness >= _CHANCE) & self._are_kin(paths) & ~has_twins, worth, 0)
+        is_related = (likeness >= _CHANCE) & (seam >= _STRANGER)
+        return np.where(is_related & self._are_kin(paths) & ~has_twins, worth, 0)
 
     def _are_kin(self, paths: Ints) -> Flags:
         # Stories from one template are alike too, but each document has a far closer one.
