@@ -12,7 +12,6 @@ from phil.threads.profiles import Profiles, width_of
 # A phrase is half as fresh if so many others have it: this share of the root of their number.
 _STOCK, _LEAST_STOCK = 0.05, 4
 _FRESHNESS, _PROMINENCE = 2, 0.5  # powers; chosen on Reuters, newsgroups and changelogs
-_BRIEF = 6  # words; without this, threads of one-line wire flashes beat those of full reports
 _LEAST = 0.01  # so that a collection of nothing but notices still has threads
 
 
@@ -30,11 +29,14 @@ def interest_of(profiles: Profiles, compare: Comparer) -> Interest:
     fresh = 1 / (1 + ((holders - 1) / stock) ** 2)
     freshness = row_sums(phrases._replace(values=fresh[phrases.columns]))
     freshness *= profiles.wordiness / np.diff(phrases.starts).clip(1)
-    prose = (freshness + _LEAST) ** _FRESHNESS * is_original
+    # Among many documents, full reports make better threads than one-line flashes.
+    prose, report = (
+        (each + _LEAST) ** _FRESHNESS * is_original
+        for each in (freshness, freshness * profiles.fullness)
+    )
     # Notices are many and alike, so they get next to no say in what the main subjects are.
-    prominence = cosines_to_centroid(*terms, width_of(terms), (prose / prose.max()) ** 2)
-    fullness = (profiles.sizes / (profiles.sizes + _BRIEF)) ** 2
-    return Interest(prose, prose * prominence**_PROMINENCE * fullness)
+    prominence = cosines_to_centroid(*terms, width_of(terms), (report / report.max()) ** 2)
+    return Interest(prose, report * prominence**_PROMINENCE)
 
 
 def _copies(phrases: Rows, compare: Comparer) -> Flags:

@@ -28,7 +28,7 @@ class Profiles(NamedTuple):
     concepts: Rows
     keys: Keys  # of the terms
     wordiness: Floats  # the share of the tokens that are not numbers, apart from the date
-    sizes: Ints  # the tokens that are not numbers
+    fullness: Floats  # the share of the tokens that are not the date, so low for a mere headline
 
 
 def profiles_of(snapshot: Snapshot, positions: Ints, dates: list[str]) -> Profiles:
@@ -41,6 +41,7 @@ def profiles_of(snapshot: Snapshot, positions: Ints, dates: list[str]) -> Profil
     read = in_parallel(lambda shard: _read(snapshot, shard, numbers), shards)
     term_shards, phrase_shards, size_shards, total_shards = zip(*read, strict=True)
     sizes, totals = np.concatenate(size_shards), np.concatenate(total_shards)
+    undated = np.maximum(totals - date_size, sizes.clip(1))
     (terms, keys), (phrases, _) = _numbered(term_shards), _numbered(phrase_shards)
     idf = np.log((len(positions) + 1) / np.bincount(phrases.columns), dtype=np.float32)
     return Profiles(
@@ -48,8 +49,8 @@ def profiles_of(snapshot: Snapshot, positions: Ints, dates: list[str]) -> Profil
         unit_rows(phrases._replace(values=idf[phrases.columns])),
         snapshot.concepts(positions) if snapshot.model else no_rows(len(positions)),
         keys,
-        sizes / np.maximum(totals - date_size, sizes.clip(1)),
-        sizes,
+        sizes / undated,
+        undated / totals.clip(1),
     )
 
 
