@@ -50,3 +50,7 @@ clicks = _table("phil_clicks", "collection nonce at campaign ad charge")
 spend = _table("phil_spend", "collection day campaign micros turn")
 responses = _table("phil_responses", "collection ad exposure clicks turn")
 traffic = _table("phil_traffic", "collection day term campaign ad impressions clicks micros")
+
+# A classifier's description is JSON, and its arrays are bytes, cut into parts.
+classifiers = _table("phil_classifiers", "collection name token about")
+classifier_parts = _table("phil_classifier_parts", "collection name number content")
