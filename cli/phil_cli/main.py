@@ -12,6 +12,8 @@ from typer import Exit, Option, Typer
 from phil import PhilError
 from phil_cli import (
     ads,
+    backups,
+    checking,
     concepts,
     demo,
     distances,
@@ -52,6 +54,10 @@ app.command()(distances.similar)
 app.command()(distances.cluster)
 app.command()(threads.threads)
 app.command("eval")(searching.evaluate)
+app.command()(checking.check)
+app.command()(checking.rebuild)
+app.command()(backups.backup)
+app.command()(backups.restore)
 app.add_typer(ads.app, name="ads")
 
 

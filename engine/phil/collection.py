@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from phil.concepts.listing import Concept
     from phil.summaries.summarizing import Summary
     from phil.threads.finding import Thread
+    from phil.upkeep.checking import Findings
 
 Record = dict[str, Any]
 _SIGNS_OF_DAMAGE = (IndexError, DecodeError, UnicodeDecodeError, RuntimeError)
@@ -361,6 +362,30 @@ class Collection:
             "segments": len(state.parts),
             "revision": state.revision.number,
         }
+
+    def check(self) -> "Findings":
+        """Look for damage in the whole store and its derived files, and change nothing."""
+        from phil.upkeep.checking import check
+
+        return check(self._keeper)
+
+    def rebuild(self) -> Record:
+        """Make the derived files of every collection again, and count what they hold."""
+        from phil.upkeep.rebuilding import rebuild
+
+        return rebuild(self._keeper)
+
+    def backup(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> Record:
+        """Copy one state of the whole store to a file, and count what that holds."""
+        from phil.upkeep.backups import backup
+
+        return backup(self._keeper, path, overwrite)
+
+    def restore(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> Record:
+        """Make the whole store a copy of a backup, and count what it then holds."""
+        from phil.upkeep.backups import restore
+
+        return restore(self._keeper, path, overwrite)
 
     def eval(
         self,
