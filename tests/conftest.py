@@ -1,12 +1,13 @@
-import os
-import secrets
+from contextlib import closing
 
 import pytest
-import sqlalchemy as sa
 from hypothesis import settings
 
 import phil
+from databases import SERVER, Server
 from samples import sample_documents
+
+NO_SERVER = "to test on Postgres, run .ci/run or set PHIL_TEST_POSTGRES to a server's URL"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -33,21 +34,37 @@ def sample(sample_path):
         yield opened
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
-def store(request, tmp_path, monkeypatch):
-    """Where to make a new store, on each kind of database."""
-    if request.param == "sqlite":
-        yield str(tmp_path / "phil.db")
-        return
-    if "PHIL_TEST_POSTGRES" not in os.environ:
-        pytest.skip("set PHIL_TEST_POSTGRES to a server's URL to test on Postgres")
+@pytest.fixture(scope="session")
+def server():
+    if not SERVER:
+        pytest.skip(NO_SERVER)
+    with closing(Server(SERVER)) as connected:
+        yield connected
+
+
+@pytest.fixture
+def postgres(server, tmp_path, monkeypatch):
+    """The URL of an empty database."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    server, name = sa.make_url(os.environ["PHIL_TEST_POSTGRES"]), f"phil_{secrets.token_hex(6)}"
-    engine = sa.create_engine(
-        server.set(drivername="postgresql+psycopg"), isolation_level="AUTOCOMMIT"
-    )
-    with engine.connect() as connection:
-        connection.exec_driver_sql(f"CREATE DATABASE {name} ENCODING 'UTF8' TEMPLATE template0")
-        yield server.set(database=name).render_as_string(hide_password=False)
-        connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
-    engine.dispose()
+    with server.emptied() as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def store(request, tmp_path):
+    """Where to make a new store, on each kind of database."""
+    is_file = request.param == "sqlite"
+    return str(tmp_path / "phil.db") if is_file else request.getfixturevalue("postgres")
+
+
+@pytest.fixture
+def on_each(store):
+    """A collection on each kind of database."""
+    with phil.open(store) as opened:
+        yield opened
+
+
+def pytest_terminal_summary(terminalreporter):
+    skipped = terminalreporter.stats.get("skipped", [])
+    if count := sum(NO_SERVER in str(report.longrepr) for report in skipped):
+        terminalreporter.write_line(f"{count} tests were skipped: {NO_SERVER}", yellow=True)

@@ -84,8 +84,7 @@ class Collection:
         return Ads(self._keeper)
 
     def close(self) -> None:
-        if "ads" in vars(self):
-            self.ads.close()
+        self._write_impressions()
         self._keeper.close()
 
     def index(
@@ -379,12 +378,14 @@ class Collection:
         """Copy one state of the whole store to a file, and count what that holds."""
         from phil.upkeep.backups import backup
 
+        self._write_impressions()
         return backup(self._keeper, path, overwrite)
 
     def restore(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> Record:
         """Make the whole store a copy of a backup, and count what it then holds."""
         from phil.upkeep.backups import restore
 
+        self._write_impressions()
         return restore(self._keeper, path, overwrite)
 
     def eval(
@@ -408,6 +409,10 @@ class Collection:
         if run is not None:
             Path(run).write_text("".join(evaluation.trec_lines(rankings)), encoding="utf-8")
         return evaluation.measure(rankings, judgements)
+
+    def _write_impressions(self) -> None:
+        if "ads" in vars(self):
+            self.ads.close()
 
     def _with_ads(self, answer: Answer) -> Answer:
         answer.ads = self.ads.match((answer.corrected and answer.suggestion) or answer.query)

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, ColumnElement, cast, func, select
+from sqlalchemy import BigInteger, ColumnElement, TableClause, cast, func, select
 
-from phil.store.database import insert_rows
+from phil.store.database import in_chunks, insert_rows, is_postgres
 from phil.store.ledger import Ledger
-from phil.store.schema import campaigns, clicks, responses, spend, traffic
+from phil.store.schema import ads, campaigns, clicks, responses, spend, traffic
 
 
 class Event(NamedTuple):
@@ -26,7 +26,7 @@ def record(ledger: Ledger, events: Iterable[Event], turn: int) -> None:
     by_term: dict[tuple[Any, ...], list[int]] = {}
     by_ad: dict[int, list[float]] = {}
     charges: dict[tuple[str, int], int] = {}
-    for day, term, campaign, ad, exposure, clicked, micros in events:
+    for day, term, campaign, ad, exposure, clicked, micros in _of_stored_ads(ledger, list(events)):
         counts = by_term.setdefault((ledger.collection, day, term, campaign, ad), [0, 0, 0])
         response = by_ad.setdefault(ad, [0.0, 0])
         counts[clicked] += 1
@@ -92,12 +92,29 @@ def totals(
     chosen = traffic.c.collection == ledger.collection, traffic.c.day.between(*days)
     query = select(*keys, *sums).where(*chosen).group_by(*keys)
     if most is not None:
-        order = [sums[1].desc(), sums[0].desc(), *keys]
+        by_bytes = "C" if is_postgres(ledger.connection) else "BINARY"
+        ties = [key.collate(by_bytes) if key.name in ("day", "term") else key for key in keys]
+        order = [sums[1].desc(), sums[0].desc(), *ties]
         place = func.row_number().over(partition_by=keys[0], order_by=order)
         ranked = query.add_columns(place).subquery()
         *columns, rank = ranked.c
         query = select(*columns).where(rank <= most).order_by(rank)
     return ledger.connection.execute(query).all()
+
+
+def _of_stored_ads(ledger: Ledger, events: list[Event]) -> list[Event]:
+    """Leave out the impressions that were waiting while a restore took their ads away."""
+
+    def stored(table: TableClause, numbers: set[int]) -> set[int]:
+        found = select(table.c.number).where(table.c.collection == ledger.collection)
+        parts = (found.where(table.c.number.in_(some)) for some in in_chunks([*numbers]))
+        return {number for part in parts for number in ledger.connection.scalars(part)}
+
+    if all(event.clicks for event in events):  # a click's ad has been looked up
+        return events
+    shown = stored(ads, {event.ad for event in events})
+    payers = stored(campaigns, {event.campaign for event in events})
+    return [event for event in events if event.ad in shown and event.campaign in payers]
 
 
 def _sum(column: ColumnElement[Any]) -> ColumnElement[int]:

@@ -1,132 +1,163 @@
-"""Connections, transactions and migrations."""
+"""Transactions on either kind of database, and the writing of rows."""
 
 import os
 import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-import sqlalchemy as sa
-from sqlalchemy import URL, Connection, TableClause
+from sqlalchemy import Connection, TableClause
 
 from phil.errors import NoStoreError, StoreError
-from phil.store import schema
-from phil_migrations import HEAD, VERSION_TABLE
+from phil.store.failures import DroppedError, UnreachableError
+from phil.store.forks import connected
+from phil.store.locations import locate
+from phil.store.migrating import known_version, migrate
+from phil.store.sqlite import SqliteFile
+from phil.store.turns import Notice
+from phil_migrations import HEAD
 
-_WAIT_SECONDS = 3600  # for another writer to finish
-_WRITER_LOCK = int.from_bytes(b"phil")
+if TYPE_CHECKING:
+    from phil.store.postgres import PostgresSchema
+
+_RESTART_SECONDS = 10.0  # for a server that dropped a connection to come back
+_RETRY_SECONDS = 0.1
 _ROWS_AT_ONCE = 500
 _KEYS_AT_ONCE = 10_000  # SQLite takes 32,766 parameters
+FEWEST_COPIED = 20  # rows; COPY takes one more exchange with the server than INSERT
 MAKERS = "`phil index` or `phil ads import`"
 
 T = TypeVar("T")
 
-_migrating = threading.Lock()  # Alembic keeps its context in a global
+_writers: set[tuple[int, int, Path]] = set()  # the process, thread and store of each write
 
 
 class Database:
     """A SQLite file or a Postgres database. Nothing is made until the first write."""
 
     def __init__(self, location: str | os.PathLike[str]) -> None:
-        url = _url_of(os.fspath(location))
-        self.path = Path(url.database or "") if url.drivername == "sqlite" else None
-        self.name = os.fspath(location) if self.path else url.set(query={}).render_as_string()
-        options = {"timeout": _WAIT_SECONDS} if self.path else {}
-        try:
-            # Transactions are begun by hand, since Python's SQLite driver leaves out DDL and reads.
-            self._engine = sa.create_engine(
-                url, isolation_level="AUTOCOMMIT", connect_args=options, max_overflow=-1
-            )
-        except ImportError:
-            raise StoreError("Postgres needs Phil's extra `postgres`; install that") from None
+        place = locate(location)
+        self._backend: SqliteFile | PostgresSchema
+        if isinstance(place, Path):
+            self._backend = SqliteFile(place, os.fspath(location))
+        else:
+            from phil.store import postgres
+
+            self._backend = postgres.PostgresSchema(place)
+        self.path, self.name = self._backend.path, self._backend.name
         self._is_current = False
 
-    def close(self) -> None:
-        self._engine.dispose()
+    @property
+    def derived(self) -> Path:
+        """The folder of this machine's derived files. Ask within a transaction, or after one."""
+        return self._backend.derived
 
-    @contextmanager
-    def reading(self) -> Iterator[Connection]:
+    def close(self) -> None:
+        self._backend.engine.pool.dispose()
+
+    def reading(self) -> AbstractContextManager[Connection]:
         """Give a connection that sees one state of the store throughout."""
         self._prepare(create=False)
-        with self._connect() as connection:
-            isolation = "" if self.path else " ISOLATION LEVEL REPEATABLE READ"
-            with _transaction(connection, "BEGIN" + isolation):
-                yield connection
+        return self._transaction(self._backend.begin_reading, is_write=False)
 
-    @contextmanager
-    def writing(self, create: bool = False) -> Iterator[Connection]:
+    def writing(self, create: bool = False) -> AbstractContextManager[Connection]:
         """Give the store's only writing connection, and commit unless there is an error."""
         self._prepare(create)
-        with self._connect() as connection, self._locked(connection):
-            yield connection
+        return self._current(durable=True)
 
-    @contextmanager
-    def noting(self) -> Iterator[Connection]:
+    def noting(self) -> AbstractContextManager[Connection]:
         """Do as `writing`, but commit without waiting for the disk. A power cut may undo that."""
         self._prepare(create=False)
-        with self._connect() as connection:
-            if self.path:
-                connection.exec_driver_sql("PRAGMA synchronous = NORMAL")
-            with self._locked(connection):
-                if not self.path:
-                    connection.exec_driver_sql("SET LOCAL synchronous_commit = off")
-                yield connection
-            if self.path:  # after an error the connection is not used again
-                connection.exec_driver_sql("PRAGMA synchronous = FULL")
+        return self._current(durable=False)
 
     @contextmanager
-    def _connect(self) -> Iterator[Connection]:
-        try:
-            with self._engine.connect() as connection:
-                yield connection
-        except sa.exc.DBAPIError as error:
-            cause = str(error.orig).partition("\n")[0]
-            raise StoreError(f"cannot use the store {self.name}: {cause}") from None
+    def remaking(self, permitted: int = 0o777) -> Iterator[Connection]:
+        """Do as `writing`, and make or migrate the tables within that same transaction.
 
-    @contextmanager
-    def _locked(self, connection: Connection) -> Iterator[None]:
-        with _transaction(connection, "BEGIN IMMEDIATE" if self.path else "BEGIN"):
-            if not self.path:
-                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_WRITER_LOCK)))
-            yield
+        A new file gets no permission but those `permitted`.
+        """
+        if self._patiently(self._backend.version) is None:
+            self._backend.make(permitted)
+        with self._locked(durable=True) as connection:
+            migrate(connection, self.name)
+            yield connection
 
     def _prepare(self, create: bool) -> None:
         if self._is_current:
             return
-        missing = f"there is no store at {self.name}; check the path, or make one with {MAKERS}"
-        if self.path and not create and not os.path.lexists(self.path):
-            raise NoStoreError(missing)
-        if self.path and not os.path.isdir(self.path.parent):  # noqa: PTH112 (is_dir can raise)
-            raise StoreError(f"cannot make the store {self.name}: its folder does not exist")
-        with self._connect() as connection:
-            tables = sa.inspect(connection).get_table_names()
-            if VERSION_TABLE in tables:
-                version = connection.scalar(sa.select(schema.version))
-            elif self.path and tables:
-                raise StoreError(f"{self.name} is another program's database; choose a new file")
-            elif create:
-                version = None
-            else:
-                raise NoStoreError(missing)
-            if version != HEAD:
-                self._migrate(connection)
+        version = self._patiently(self._backend.version)
+        if version is None and not create:
+            raise NoStoreError(
+                f"there is no store at {self.name}; check the path, or make one with {MAKERS}"
+            )
+        if version != HEAD:
+            with self.remaking():
+                pass
         self._is_current = True
 
-    def _migrate(self, connection: Connection) -> None:
-        from alembic import command, config, util
+    @contextmanager
+    def _current(self, durable: bool) -> Iterator[Connection]:
+        with self._locked(durable) as connection:
+            known_version(connection, self.name)  # a newer Phil may have migrated it meanwhile
+            yield connection
 
-        settings = config.Config(attributes={"connection": connection})
-        settings.set_main_option("script_location", "phil_migrations:")
-        if self.path:
-            _set_up_file(connection)
+    @contextmanager
+    def _locked(self, durable: bool) -> Iterator[Connection]:
+        def begin(connection: Connection) -> None:
+            with closing(Notice(self.name)) as notice:
+                self._backend.begin_writing(connection, durable, notice)
+
+        writer = os.getpid(), threading.get_ident(), self.derived
+        if writer in _writers:
+            raise StoreError(
+                f"a write to {self.name} was begun inside another, and would wait for ever; "
+                "let the first one finish"
+            )
         try:
-            with _migrating, self._locked(connection):
-                command.upgrade(settings, "head")
-        except util.CommandError:
-            raise StoreError(f"{self.name} was made by a newer Phil; upgrade Phil") from None
+            _writers.add(writer)
+            with self._transaction(begin, is_write=True) as connection:
+                yield connection
+        finally:
+            _writers.discard(writer)
+
+    @contextmanager
+    def _transaction(
+        self, begin: Callable[[Connection], None], is_write: bool
+    ) -> Iterator[Connection]:
+        def begun() -> tuple[Connection, ExitStack]:
+            with ExitStack() as attempt:
+                connection = attempt.enter_context(connected(self._backend.engine, self.path))
+                begin(connection)
+                return connection, attempt.pop_all()
+
+        connection, held = self._patiently(begun)
+        outcome = "nothing was changed, so try again"
+        try:
+            with held:
+                yield connection
+                if is_write:
+                    outcome = "the write may or may not have been committed, and is safe to repeat"
+                with suppress(*() if is_write else (DroppedError,)):
+                    connection.exec_driver_sql("COMMIT")
+        except DroppedError as error:
+            raise StoreError(f"{error}; {outcome}") from None
+
+    def _patiently(self, start: Callable[[], T]) -> T:
+        """Try again what has changed nothing yet, if the server drops the connection."""
+        deadline = None
+        while True:
+            try:
+                return start()
+            except (DroppedError, UnreachableError) as error:
+                if deadline is None and isinstance(error, DroppedError):
+                    deadline = time.monotonic() + _RESTART_SECONDS
+                elif deadline is None or time.monotonic() > deadline:
+                    raise StoreError(str(error)) from None
+                else:
+                    time.sleep(_RETRY_SECONDS)
 
 
 def insert_rows(
@@ -140,7 +171,12 @@ def insert_rows(
 
     A row with the first `keys` columns of a stored one adds the next `summed`, and sets the rest.
     """
-    mark, names = "?" if connection.dialect.paramstyle == "qmark" else "%s", table.c.keys()
+    if is_postgres(connection) and not keys and len(rows) >= FEWEST_COPIED:
+        from phil.store.postgres import copy_in
+
+        copy_in(connection, table, rows)
+        return
+    mark, names = "%s" if is_postgres(connection) else "?", table.c.keys()
     head = f"INSERT INTO {table.name} ({', '.join(names)}) VALUES "
     marks = f"({', '.join([mark] * len(names))})"
     changes = (
@@ -157,43 +193,5 @@ def in_chunks(items: Sequence[T], size: int = _KEYS_AT_ONCE) -> Iterator[Sequenc
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
-@contextmanager
-def _transaction(connection: Connection, begin: str) -> Iterator[None]:
-    connection.exec_driver_sql(begin)
-    try:
-        yield
-        connection.exec_driver_sql("COMMIT")
-    except BaseException:
-        connection.invalidate()  # closing rolls back, whatever state the error left behind
-        raise
-
-
-def _set_up_file(connection: Connection) -> None:
-    connection.exec_driver_sql("PRAGMA page_size = 16384")  # quicker to fill
-    deadline = time.monotonic() + _WAIT_SECONDS
-    while True:
-        try:
-            connection.exec_driver_sql("PRAGMA journal_mode = WAL").all()
-            return
-        except sa.exc.OperationalError as error:
-            # SQLite does not wait for a lock here, since two that did so would wait for each other.
-            is_busy = getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_BUSY")
-            if not is_busy or time.monotonic() > deadline:
-                raise
-            time.sleep(0.01)
-
-
-def _url_of(location: str) -> URL:
-    if "://" not in location:
-        if location in ("", ":memory:"):
-            raise StoreError("a store is a file or a Postgres URL; give a path such as phil.db")
-        return URL.create("sqlite", database=os.path.realpath(Path(location).expanduser()))
-    try:
-        url = sa.make_url(location)
-    except (sa.exc.ArgumentError, ValueError):
-        raise StoreError("the store's URL is not of the form postgresql://user@host/name") from None
-    if url.get_backend_name() == "sqlite":
-        return _url_of(url.database or "")
-    if url.get_backend_name() not in ("postgres", "postgresql"):
-        raise StoreError(f"Phil cannot store in {url.drivername}; use a file or a Postgres URL")
-    return url.set(drivername="postgresql+psycopg")
+def is_postgres(connection: Connection) -> bool:
+    return connection.dialect.name == "postgresql"

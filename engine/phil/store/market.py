@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, TableClause, delete, false, func, select
 
 from phil.documents import UNSTORABLE
 from phil.store import schema
-from phil.store.database import in_chunks, insert_rows
+from phil.store.database import FEWEST_COPIED, in_chunks, insert_rows, is_postgres
 from phil.store.ledger import Ledger
 
 
@@ -121,14 +121,14 @@ def save_rows(ledger: Ledger, rows: Iterable[Row]) -> None:
     for kind, alike in by_kind.items():
         for some in in_chunks(alike):
             values = [(ledger.collection, *astuple(row)) for row in some]
-            insert_rows(ledger.connection, _TABLES[kind], values, keys=2)
+            is_bulk = is_postgres(ledger.connection) and len(some) >= FEWEST_COPIED
+            if is_bulk:  # COPY cannot replace a row
+                _erase(ledger, _TABLES[kind], "number", [row.number for row in some])
+            insert_rows(ledger.connection, _TABLES[kind], values, keys=0 if is_bulk else 2)
 
 
 def erase_keywords(ledger: Ledger, column: str, values: Iterable[int]) -> None:
-    table = schema.keywords
-    for some in in_chunks([*values]):
-        chosen = table.c.collection == ledger.collection, table.c[column].in_(some)
-        ledger.connection.execute(delete(table).where(*chosen))
+    _erase(ledger, schema.keywords, column, values)
 
 
 def keyworded(ledger: Ledger) -> list[int]:
@@ -142,6 +142,12 @@ def last_keyword(ledger: Ledger) -> int:
     table = schema.keywords
     highest = select(func.max(table.c.number)).where(table.c.collection == ledger.collection)
     return ledger.connection.scalar(highest) or 0
+
+
+def _erase(ledger: Ledger, table: TableClause, column: str, values: Iterable[int]) -> None:
+    for some in in_chunks([*values]):
+        chosen = table.c.collection == ledger.collection, table.c[column].in_(some)
+        ledger.connection.execute(delete(table).where(*chosen))
 
 
 def _select(ledger: Ledger, kind: type[R], *conditions: ColumnElement[bool]) -> list[R]:

@@ -1,10 +1,8 @@
 """Holds a collection's latest state, and runs its transactions."""
 
-import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from time import monotonic
 
 from sqlalchemy import Connection
@@ -86,14 +84,9 @@ class Keeper:
         return bool(folder.discard_damaged(files) | of_ads.discard_damaged(of_ads.names()))
 
     def folder(self, ledger: Ledger, *inner: str) -> Folder:
-        if path := self.database.path:
-            # The files hold the documents' text, so they are as private as the store.
-            place, mode = Path(f"{path}.index", str(ledger.collection)), path.stat().st_mode & 0o666
-        else:
-            (origin,) = ledger.revisions({0})
-            cache = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-            place, mode = Path(cache, "phil", origin.token), 0o600
-        return Folder(place.joinpath(*inner), mode)
+        # The files hold the documents' text, so they are as private as the store.
+        mode = self.database.path.stat().st_mode & 0o666 if self.database.path else 0o600
+        return Folder(self.database.derived.joinpath(str(ledger.collection), *inner), mode)
 
     def close(self) -> None:
         self._state = None

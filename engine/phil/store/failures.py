@@ -1,0 +1,37 @@
+"""The failures of a database that the store tells apart."""
+
+from collections.abc import Callable
+
+from sqlalchemy import Engine, event
+from sqlalchemy.engine import ExceptionContext
+
+from phil.errors import StoreError
+
+
+class BusyError(StoreError):
+    """Another connection holds a lock on the file."""
+
+
+class DamagedError(StoreError):
+    """The file is not a sound SQLite database."""
+
+
+class DroppedError(StoreError):
+    """A connection to the server was lost."""
+
+
+class UnreachableError(StoreError):
+    """No connection to the server could be made."""
+
+
+def translate_errors(engine: Engine, failure: Callable[[ExceptionContext], StoreError]) -> None:
+    """Replace errors where they arise, so that those of a caller's own database stay its own."""
+
+    @event.listens_for(engine, "handle_error")
+    def translate(context: ExceptionContext) -> StoreError | None:
+        is_drivers = isinstance(context.original_exception, engine.dialect.loaded_dbapi.Error)
+        return failure(context) if is_drivers else None
+
+
+def cause_of(error: BaseException) -> str:
+    return " ".join(str(error).partition("\n")[0].split()).rstrip(".")
