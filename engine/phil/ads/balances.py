@@ -1,5 +1,6 @@
 """What the books and the calendar say of each ad now: its quality, and whether it may serve."""
 
+from copy import copy
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
@@ -35,7 +36,13 @@ class Balances:
         self.running = standing.active  # each ad is active and within its dates
         self.funded = np.ones(size, np.bool_)  # each campaign has some of its budget left
 
-    def catch_up(self, ledger: Ledger, turn: int, now: float) -> None:
+    def caught_up(self, ledger: Ledger, turn: int, now: float) -> "Balances":
+        """Return later balances, and leave these as they are for the auctions that use them."""
+        later = copy(self)
+        later._catch_up(ledger, turn, now)
+        return later
+
+    def _catch_up(self, ledger: Ledger, turn: int, now: float) -> None:
         today = [day_in(zone, now) for zone in self._zones]
         days, standing = [day.isoformat() for day in today], self._standing
         if days != self._days:
@@ -77,6 +84,7 @@ class Balances:
         """Take in what has changed, and say whether any spend has."""
         if rows := responses_since(ledger, self.turn):
             ads, exposure, clicks = map(list, zip(*rows, strict=True))
+            self._exposure, self._clicks = self._exposure.copy(), self._clicks.copy()
             self._exposure[ads], self._clicks[ads] = exposure, clicks
             self._rate = float(self._clicks.sum() / (self._exposure.sum() + 1))
         first = oldest.isoformat()

@@ -17,6 +17,16 @@ from phil.index.files import Arrays, Folder, flattened, unflattened
 from phil.store.ledger import Ledger
 from phil.store.market import KeywordRow, Market, keyworded, load_rows
 from phil.text.analyzer import analyzer_for
+from phil.upkeep.latest import Hesitation, go_ahead
+from phil.upkeep.names import revision_of
+
+
+def files_of(market: Market) -> tuple[str, str]:
+    return f"{market.wording}.words", f"{market.revision}.standing"
+
+
+def number_of(market: Market) -> int:
+    return revision_of(f"{market.revision}.") or 0
 
 
 def arrays_of(
@@ -25,6 +35,7 @@ def arrays_of(
     folder: Folder,
     changes: Changes | None = None,
     earlier: str = "",
+    before_making: Hesitation = go_ahead,
 ) -> tuple[Inventory, Arrays, Standing]:
     """A writer gives its changes, and the wording that they were made to."""
     wording = wording_for(analyzer_for(ledger.language))
@@ -40,10 +51,14 @@ def arrays_of(
         if not market.revision:  # there have never been any ads
             return iter(build())
         # These files hold bids, so damage that went unnoticed could cost someone money.
-        return iter(folder.load(name, verify=True) or folder.save(name, build()))
+        if arrays := folder.load(name, verify=True):
+            return iter(arrays)
+        before_making(market.revision)
+        return iter(folder.save(name, build()))
 
-    rest = filed(f"{market.wording}.words", words)
-    standing = filed(f"{market.revision}.standing", lambda: flattened(build_standing(tree())))
+    words_file, standing_file = files_of(market)
+    rest = filed(words_file, words)
+    standing = filed(standing_file, lambda: flattened(build_standing(tree())))
     return unflattened(Inventory, rest), list(rest), unflattened(Standing, standing)
 
 

@@ -100,9 +100,7 @@ class Ads:
         ticket = verify(token, self._office.latest()[0].market.secret)
         self._impressions.flush()
         with self._keeper.locked() as ledger:
-            receipt = charge(ledger, ticket, arrived, time.time())
-        self._office.expire()
-        return receipt
+            return charge(ledger, ticket, arrived, time.time())
 
     def report(
         self,
@@ -189,6 +187,7 @@ class Ads:
 
     def close(self) -> None:
         self._impressions.close()
+        self._office.close()
 
     def words(self) -> Snapshot:
         """Return the ads' texts, for the network to learn from."""
@@ -196,9 +195,7 @@ class Ads:
 
     def prepare(self) -> None:
         """Give the ads their concepts under a new network now, so that no match waits for it."""
-        stock = self._office.latest()[0]
-        if stock.snapshot.model:
-            stock.sweep()
+        self._office.prepare()
 
     def _set_status(
         self, status: str, ids: str | Iterable[str], advertiser: str | None = None,

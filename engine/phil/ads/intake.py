@@ -89,4 +89,4 @@ def learn_if_due(keeper: Keeper, office: Office, seed: int) -> None:
     if market:
         unseen, texts = min(market.unlearned, market.ads), keeper.state().snapshot.documents
         if unseen >= FEWEST_DOCUMENTS and 2 * unseen >= market.ads + texts:
-            learn_network(keeper, recipe, seed, office.latest()[0].words)
+            learn_network(keeper, recipe, seed, office.latest()[0].words, False)

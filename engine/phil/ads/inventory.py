@@ -78,6 +78,7 @@ def build_inventory(
 def build_standing(tree: Tree) -> Standing:
     lines = [(ad, *tree.lineage(ad)) for ad in tree.live(AdRow)]
     size = len(tree.rows) + 1
+    rows = [tree.rows[number] for number in range(1, size)]
     budgets, purses, zones = np.full(size, -1), np.arange(size), np.zeros(size, np.int64)
     zone_numbers, sharers = {DEFAULT_ZONE: 0}, dict[tuple[int, str], int]()
     for number, row in tree.rows.items():
@@ -93,7 +94,7 @@ def build_standing(tree: Tree) -> Standing:
         spans[:, 0].copy(),
         spans[:, 1].copy(),
         np.array([-1 if (b := bid_of(*line[:2])) is None else b for line in lines], np.int64),
-        pack([b"", *(tree.rows[number].name.encode() for number in range(1, size))]),
+        pack([b"", *(b"" if row.status == "removed" else row.name.encode() for row in rows)]),
         budgets,
         purses,
         zones,
@@ -108,6 +109,11 @@ def any_among(lineage: Ints, numbers: Ints | list[int]) -> Flags:
 
 def bid_of(ad: AdRow, group: GroupRow) -> int | None:
     return next((bid for bid in (ad.bid, group.bid, ad.default_bid) if bid is not None), None)
+
+
+def body_of(ad: AdRow, fields: dict[str, object] | None = None) -> bytes:
+    fields = json.decode(ad.fields, type=dict) if fields is None else fields
+    return json.encode({"title": ad.title, "text": ad.text, "url": ad.url, "fields": fields})
 
 
 def zone_of(campaign: CampaignRow) -> str:
@@ -131,5 +137,5 @@ def _document(ad: AdRow, *keywords: str) -> Document:
     fields = json.decode(ad.fields)
     searched = [value for name, value in fields.items() if not _UNSEARCHED.search(name)]
     described = title_and_text({"text": searched})[1] if searched else ""
-    body = json.encode({"title": ad.title, "text": ad.text, "url": ad.url, "fields": fields})
-    return Document(ad.name, ad.title, "\n".join([ad.text, described, *keywords]), body)
+    text = "\n".join([ad.text, described, *keywords])
+    return Document(ad.name, ad.title, text, body_of(ad, fields))

@@ -1,53 +1,55 @@
 """Holds the latest revision of a collection's ads, and makes the next."""
 
 import secrets
-import threading
 import time
 from collections.abc import Callable
-from dataclasses import replace
+from typing import NamedTuple
 
 from msgspec import structs
 
 from phil.ads.balances import Balances
 from phil.ads.changes import Changes
-from phil.ads.deriving import arrays_of
+from phil.ads.deriving import arrays_of, number_of
+from phil.ads.inventory import Inventory, Standing
 from phil.ads.stock import Stock
+from phil.index.files import Arrays, Folder
 from phil.store.ledger import Ledger, new_revision
 from phil.store.market import Market, load_market, save_market
-from phil.upkeep.keeper import STALE_SECONDS, Keeper
-from phil.upkeep.names import revision_of, stamp_of
+from phil.upkeep.keeper import Keeper
+from phil.upkeep.latest import Hesitation, go_ahead
+from phil.upkeep.names import stamp_of, sweep
+
+
+class _Holdings(NamedTuple):
+    market: Market
+    arrays: tuple[Inventory, Arrays, Standing]
+    folder: Folder
+    balances: Balances
 
 
 class Office:
     def __init__(self, keeper: Keeper) -> None:
         self._keeper = keeper
-        self._latest: tuple[Stock, Balances] | None = None
-        self._fresh_until = 0.0
-        self._lock = threading.Lock()
+        self._latest = keeper.follow(self._catch_up)
+        self._stock: Stock | None = None
 
     def latest(self) -> tuple[Stock, Balances]:
         """Return what has all of this object's writes, and others' up to a moment ago."""
-        state = self._keeper.state()
-        with self._lock:
-            if not self._latest or time.monotonic() >= self._fresh_until:
-                now = time.monotonic()
-                with self._keeper.reading() as ledger:
-                    self._latest = self._catch_up(ledger)
-                self._fresh_until = now + STALE_SECONDS
-            stock, balances = self._latest
-            if stock.state is not state:
-                self._latest = replace(stock, state=state), balances
-            return self._latest
+        return self._stocked(self._latest.get())
 
     def at(self, ledger: Ledger) -> tuple[Stock, Balances]:
         """Return what one transaction sees."""
-        with self._lock:
-            self._latest, self._fresh_until = self._catch_up(ledger), 0.0
-            return self._latest
+        holdings = self._catch_up(ledger, self._latest.known(), go_ahead)
+        self._latest.offer(holdings)
+        return self._stocked(holdings)
 
-    def expire(self) -> None:
-        with self._lock:
-            self._fresh_until = 0.0
+    def prepare(self) -> None:
+        stock = self.latest()[0]
+        stock.snapshot  # noqa: B018 (it makes the vectors)
+        stock.sweep()
+
+    def close(self) -> None:
+        self._stock = None
 
     def write(
         self, plan: Callable[[Ledger, Market], Changes], create: bool = False,
@@ -55,34 +57,59 @@ class Office:
     ) -> Changes:  # fmt: skip
         """Store the changes to the rows and the market that a plan makes, all or none."""
         with self._keeper.locked(create, language) as ledger:
-            stored = load_market(ledger)
+            stored, folder = load_market(ledger), self._keeper.folder(ledger, "ads")
             market = structs.replace(stored or Market(secrets.token_hex(32)))
+            sweep(folder, number_of(market), set(), later=True)  # what a killed writer left
             changes = plan(ledger, market)
             if changes.pairs or market != stored:
-                number = (revision_of(f"{market.revision}.") or 0) + 1
-                market.revision = stamp_of(new_revision(number))
-                if changes.rewords or not stored:
-                    market.wording = market.revision
                 market.ads += changes.tally["ad", "added"] - changes.tally["ad", "retired"]
                 market.unlearned += changes.ads_written
                 changes.save(ledger)
-                save_market(ledger, market)
-                # Readers then find the files made by the time that they see the revision.
-                self._keeper.progress("Indexing the ads", 0, None)
-                folder = self._keeper.folder(ledger, "ads")
-                arrays_of(ledger, market, folder, changes, stored.wording if stored else "")
-        self.expire()
-        self.latest()[0].sweep()
+                self._revise(ledger, market, folder, changes)
+        self.latest()  # which sweeps
         return changes
 
-    def _catch_up(self, ledger: Ledger) -> tuple[Stock, Balances]:
-        market = load_market(ledger) or Market("")
-        stock, balances = self._latest or (None, None)
-        if not stock or stock.market.revision != market.revision:
-            folder, keeper = self._keeper.folder(ledger, "ads"), self._keeper
-            arrays = arrays_of(ledger, market, folder)
-            stock, balances = Stock(market, *arrays, keeper.state(), folder, keeper.progress), None
-        if not balances or market.turn < balances.turn:  # the store may have been restored
-            balances = Balances(stock.standing)
-        balances.catch_up(ledger, market.turn, time.time())
+    def rebuild(self) -> None:
+        """Make a revision whose files owe nothing to earlier ones."""
+        with self._keeper.locked() as ledger:
+            market, folder = load_market(ledger), self._keeper.folder(ledger, "ads")
+            sweep(folder, number_of(market) if market else 0, set(), later=True)
+            if market:
+                self._revise(ledger, market, folder, None)
+        if market:
+            self.prepare()
+
+    def _revise(
+        self, ledger: Ledger, market: Market, folder: Folder, changes: Changes | None
+    ) -> None:
+        earlier, market.revision = market.wording, stamp_of(new_revision(number_of(market) + 1))
+        if not (changes and earlier) or changes.rewords:
+            market.wording = market.revision
+        save_market(ledger, market)
+        # Readers then find the files made by the time that they see the revision.
+        self._keeper.progress("Indexing the ads", 0, None)
+        arrays_of(ledger, market, folder, changes, earlier)
+
+    def _stocked(self, holdings: _Holdings) -> tuple[Stock, Balances]:
+        (market, arrays, folder, balances), state = holdings, self._keeper.state()
+        stock = self._stock
+        is_new = not stock or stock.standing is not arrays[2]
+        if not stock or is_new or stock.state is not state:
+            stock = self._stock = Stock(market, *arrays, state, folder, self._keeper.progress)
+        if is_new:
+            stock.sweep()
         return stock, balances
+
+    def _catch_up(self, ledger: Ledger, known: _Holdings | None, hesitate: Hesitation) -> _Holdings:
+        market = load_market(ledger) or Market("")
+        if known and known.market.revision == market.revision:
+            _, arrays, folder, balances = known
+        else:
+            folder = self._keeper.folder(ledger, "ads")
+            arrays = arrays_of(ledger, market, folder, before_making=hesitate)
+            balances = Balances(arrays[2])
+        if market.turn < balances.turn:  # this transaction is older, or the store was restored
+            balances = Balances(arrays[2])
+        return _Holdings(
+            market, arrays, folder, balances.caught_up(ledger, market.turn, time.time())
+        )

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from phil.ads.deriving import files_of, number_of
 from phil.ads.implying import is_telling
 from phil.ads.inventory import Inventory, Standing
 from phil.ads.relevance import FLOOR, Judge
@@ -15,7 +16,7 @@ from phil.index.snapshot import Part, Snapshot
 from phil.index.vectors import Vectors, build_vectors
 from phil.progress import Progress
 from phil.store.market import Market
-from phil.upkeep.names import revision_of
+from phil.upkeep.names import revision_of, stamp_of, sweep
 from phil.upkeep.state import State
 
 RESERVE = 10_000  # micros
@@ -33,12 +34,16 @@ class Stock:
     progress: Progress
 
     def sweep(self) -> None:
-        """Remove the files of earlier revisions. Later ones may be a writer's."""
-        used = f"{self.market.wording}.words", f"{self.market.revision}.", self._vectors_file
-        latest = revision_of(used[1]) or 0
-        self.folder.remove(
-            lambda name: (revision_of(name) or 0) <= latest and not name.startswith(used)
-        )
+        """Remove the files of earlier revisions and networks. Later ones may be a writer's."""
+        ours, network = f"{self.market.wording}.", self.state.network
+        of_later_networks = {
+            name
+            for name in self.folder.names()
+            if name.startswith(ours)
+            and (revision_of(name.removeprefix(ours)) or 0) > (network.number if network else 0)
+        }
+        used = {*files_of(self.market), self._vectors_file, *of_later_networks}
+        sweep(self.folder, number_of(self.market), used, later=False)
 
     @property
     def reserve(self) -> int:
@@ -110,4 +115,4 @@ class Stock:
     @property
     def _vectors_file(self) -> str:
         network = self.state.network
-        return f"{self.market.wording}.{network.token if network else ''}.vectors"
+        return f"{self.market.wording}.{stamp_of(network) if network else ''}.vectors"

@@ -1,69 +1,71 @@
-"""A folder of immutable files of arrays, which are mapped into memory and never read whole."""
+"""A folder of immutable files of arrays, which are verified before they are believed.
+
+A small file is verified whenever it is opened. A large one is verified once, and then has a seal
+beside it that holds for as long as the file's inode, size and times stay the same.
+"""
 
 import logging
-import mmap
 import os
 import tempfile
-import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import msgspec
-import numpy as np
-import Stemmer
 from numpy.typing import NDArray
-from xxhash import xxh3_64
 
-Arrays = Sequence[NDArray[Any]]
+from phil.index.images import Image, Images
+from phil.index.layout import Arrays as Arrays
+from phil.index.layout import arrays_in, checksum_holds, is_of_early_format, write_arrays
 
-# Raise the number with any change to what a file holds, so that old files are rebuilt.
-_FORMAT = f"phil 3, Snowball {Stemmer.version()}, Unicode {unicodedata.unidata_version}"
-_HEADER_BYTES = 4096
-_ALIGNMENT = 64
+_SEAL = ".seal"
 
 _log = logging.getLogger("phil")
 
 
-class _Header(msgspec.Struct):
-    format: str
-    name: str
-    checksum: int
-    arrays: list[tuple[str, list[int]]]  # the type and shape of each
-
-
 class Folder:
-    def __init__(self, path: Path, mode: int) -> None:
-        self.path = path
-        self._mode = mode
+    def __init__(self, path: Path, mode: int, images: Images) -> None:
+        self.path, self._mode, self._images = path, mode, images
 
-    def names(self) -> list[str]:
+    def names(self) -> set[str]:
         try:
-            return [entry.name for entry in self.path.iterdir()]
+            return {entry.name.removesuffix(_SEAL) for entry in self.path.iterdir()}
         except OSError:
-            return []
+            return set()
 
     def load(self, name: str, verify: bool = False) -> Arrays | None:
         """Return a file's arrays, or None if it is missing, of another format or damaged."""
         try:
-            with (self.path / name).open("rb") as file:
-                # A private map gives writable arrays, so kernels are compiled for one type only.
-                data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
-            header = msgspec.json.decode(data[:_HEADER_BYTES], type=_Header)
-            arrays, offset = [], _HEADER_BYTES
-            for dtype, shape in header.arrays:
-                arrays.append(np.ndarray(shape, dtype, data, offset))
-                offset += arrays[-1].nbytes + -arrays[-1].nbytes % _ALIGNMENT
-        except (OSError, ValueError, TypeError, msgspec.DecodeError):
+            image = self._images.open(self.path / name)
+        except OSError:
             return None
-        whole = (header.format, header.name, len(data)) == (_FORMAT, name, offset)
-        return arrays if whole and not (verify and _checksum(arrays) != header.checksum) else None
+        is_mapped = image.handle is not None
+        is_sealed = is_mapped and self._is_sealed(name, image.status)
+        if (verify or not is_sealed) and not checksum_holds(image):
+            return None
+        if is_mapped and not is_sealed:
+            self._seal(name, image.status)
+        return arrays_in(image, name)
+
+    def examine(self, name: str) -> tuple[Arrays | None, bool]:
+        """Return what `load` would, and whether the file is damaged. Change nothing."""
+        try:
+            image = self._images.open(self.path / name)
+        except FileNotFoundError:
+            return None, False
+        except OSError:
+            return None, True
+        if checksum_holds(image):
+            return arrays_in(image, name), False
+        return None, not is_of_early_format(image)
 
     def save(self, name: str, arrays: Arrays) -> Arrays:
         """Publish a file and return its arrays, which stay in memory if it cannot be written."""
         try:
             self._write(name, arrays)
+            return arrays_in(self._opened_anew(name), name) or arrays
+        except FileNotFoundError:  # another process swept the draft, or someone deleted the folder
+            return arrays
         except OSError as error:
             _log.warning(
                 "cannot write to %s (%s), so the index will be rebuilt on each opening",
@@ -71,35 +73,52 @@ class Folder:
                 error.strerror,
             )
             return arrays
-        return self.load(name) or arrays
 
     def remove(self, is_unwanted: Callable[[str], bool]) -> None:
         for name in filter(is_unwanted, self.names()):
             with suppress(OSError):  # Windows keeps a mapped file, for a later write to remove
+                (self.path / (name + _SEAL)).unlink(missing_ok=True)
                 (self.path / name).unlink()
 
     def discard_damaged(self, names: Iterable[str]) -> set[str]:
-        damaged = {name for name in names if not self.load(name, verify=True)}
+        damaged = {name for name in names if self.examine(name)[1]}
         self.remove(damaged.__contains__)
         return damaged
 
     def _write(self, name: str, arrays: Arrays) -> None:
-        layout = [(array.dtype.str, list(array.shape)) for array in arrays]
-        header = msgspec.json.encode(_Header(_FORMAT, name, _checksum(arrays), layout))
         self.path.mkdir(parents=True, exist_ok=True)
         handle, draft = tempfile.mkstemp(prefix=f"{name}.", suffix=".draft", dir=self.path)
         try:
             with os.fdopen(handle, "wb") as file:
-                file.write(header.ljust(_HEADER_BYTES))
-                for array in arrays:
-                    file.write(array.data)
-                    file.write(bytes(-array.nbytes % _ALIGNMENT))
+                write_arrays(file, name, arrays)
                 file.flush()
                 os.fsync(handle)
             Path(draft).chmod(self._mode)
             Path(draft).replace(self.path / name)
         finally:
             Path(draft).unlink(missing_ok=True)
+
+    def _opened_anew(self, name: str) -> Image:
+        image = self._images.open(self.path / name)
+        if image.handle is not None:
+            self._seal(name, image.status)
+        return image
+
+    def _is_sealed(self, name: str, status: os.stat_result) -> bool:
+        try:
+            return (self.path / (name + _SEAL)).read_bytes() == _seal_of(status)
+        except OSError:
+            return False
+
+    def _seal(self, name: str, status: os.stat_result) -> None:
+        seal = self.path / (name + _SEAL)
+        with suppress(OSError):  # a seal that is missing or torn only costs a verification
+            seal.write_bytes(_seal_of(status))
+            seal.chmod(self._mode)
+
+
+def _seal_of(status: os.stat_result) -> bytes:
+    return b"%d %d %d %d" % (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
 def flattened(value: Any) -> list[Any]:
@@ -116,10 +135,3 @@ def unflattened(kind: Any, arrays: Iterator[NDArray[Any]]) -> Any:
     if not hasattr(kind, "_fields"):
         return next(arrays)
     return kind(*(unflattened(member, arrays) for member in kind.__annotations__.values()))
-
-
-def _checksum(arrays: Arrays) -> int:
-    digest = xxh3_64()
-    for array in arrays:
-        digest.update(array.reshape(-1).view(np.uint8).data)
-    return digest.intdigest()

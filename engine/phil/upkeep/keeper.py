@@ -1,11 +1,11 @@
 """Holds a collection's latest state, and runs its transactions."""
 
 import os
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from time import monotonic
+from dataclasses import replace
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from sqlalchemy import Connection
 
@@ -15,31 +15,36 @@ from phil.progress import Progress
 from phil.store.database import MAKERS, Database
 from phil.store.ledger import Ledger, collection_names, find_ledger, start_ledger
 from phil.text.languages import DEFAULT_LANGUAGE
-from phil.upkeep.names import revision_of
+from phil.upkeep.latest import CatchUp, Hesitation, Latest
+from phil.upkeep.merging import merge
+from phil.upkeep.names import is_published
+from phil.upkeep.places import Places
 from phil.upkeep.state import Deriver, State
 from phil.upkeep.writing import Write
 
-STALE_SECONDS = 0.1  # asking the database costs more than a search, so it is asked this often
+T = TypeVar("T")
+
+_keepers = WeakValueDictionary[int, "Keeper"]()
 
 
 class Keeper:
     def __init__(self, database: Database, name: str, progress: Progress) -> None:
         self.database, self.name, self.progress = database, name, progress
-        self._state: State | None = None
-        self._fresh_until = 0.0
-        self._lock = threading.Lock()
+        self.places = Places(database)
+        self._followers: list[Latest[Any]] = []
+        self._latest = self.follow(self._catch_up)
+        _keepers[id(self)] = self
 
-    def state(self) -> State:
+    def state(self, now: bool = False) -> State:
         """Return a state that has all of this object's writes, and others' up to a moment ago."""
-        if monotonic() < self._fresh_until and (state := self._state):
-            return state
-        with self._lock:
-            now = monotonic()
-            if now >= self._fresh_until or not self._state:
-                with self.reading() as ledger:
-                    self._state = self._deriver(ledger).catch_up(self._state)
-                self._fresh_until = now + STALE_SECONDS
-            return self._state
+        if now:
+            self._latest.expire()
+        return self._latest.get()
+
+    def follow(self, catch_up: CatchUp[T]) -> Latest[T]:
+        """Keep something that is worked out from the store as fresh as the state is."""
+        self._followers.append(latest := Latest(self.reading, catch_up, self.places.images))
+        return latest
 
     @contextmanager
     def reading(self) -> Iterator[Ledger]:
@@ -49,10 +54,13 @@ class Keeper:
     @contextmanager
     def locked(self, create: bool = False, language: str | None = None) -> Iterator[Ledger]:
         """Give the ledger for a write that makes no revision of the documents."""
-        with self.database.writing(create) as connection:
-            if create and not find_ledger(connection, self.name):
-                start_ledger(connection, self.name, language or DEFAULT_LANGUAGE)
-            yield self._existing(connection, language)
+        try:
+            with self.database.writing(create) as connection:
+                if create and not find_ledger(connection, self.name):
+                    start_ledger(connection, self.name, language or DEFAULT_LANGUAGE)
+                yield self._existing(connection, language)
+        finally:
+            self.expire()
 
     @contextmanager
     def noting(self) -> Iterator[Ledger]:
@@ -60,44 +68,63 @@ class Keeper:
             yield self._existing(connection)
 
     @contextmanager
-    def writing(self, create: bool = False, language: str | None = None) -> Iterator[Write]:
-        with self.locked(create, language) as ledger:
-            deriver = self._deriver(ledger)
-            before = deriver.catch_up(self._state)
-            try:
-                write = Write(deriver, before)
-                yield write
+    def writing(
+        self, create: bool = False, language: str | None = None, anew: bool = False
+    ) -> Iterator[Write]:
+        """Give the next revision to fill. If `anew`, it starts with no files, for `rebuild`."""
+        write = None
+        try:
+            with self.locked(create, language) as ledger:
+                deriver = Deriver(ledger, self.folder(ledger), self.progress)
+                known = self._latest.known()
+                before = deriver.bare() if anew else deriver.catch_up(known, relist=True)
+                before.sweep(deriver.folder, later=True)  # what a writer that was killed left
+                self.places.remove_strays(ledger.connection)
+                yield (write := Write(deriver, before))
                 after = write.finish()
-            except BaseException:
-                _sweep(deriver.folder, before, later=True)
-                raise
-            _sweep(deriver.folder, after, later=True)  # what a writer that was killed left behind
-        with self._lock:
-            self._state, self._fresh_until = after, 0.0
-        _sweep(deriver.folder, after, later=False)
+        except BaseException:
+            if write:
+                write.discard()
+            raise
+        self._latest.offer(after)
+        after.sweep(deriver.folder)
 
     def discard_damage(self) -> bool:
         """Remove the derived files that fail their checksums, and say whether there were any."""
-        if self._state is None:
+        if self._latest.known() is None:
             return False
         with self.reading() as ledger:
-            folder, of_ads = self.folder(ledger), self.folder(ledger, "ads")
-        files = self._state.files().intersection(folder.names())
-        return bool(folder.discard_damaged(files) | of_ads.discard_damaged(of_ads.names()))
+            folders = self.folder(ledger), self.folder(ledger, "ads")
+        used = [(f, [name for name in f.names() if is_published(name)]) for f in folders]
+        return any([folder.discard_damaged(names) for folder, names in used])  # noqa: C419
 
     def folder(self, ledger: Ledger, *inner: str) -> Folder:
-        if path := self.database.path:
-            # The files hold the documents' text, so they are as private as the store.
-            place, mode = Path(f"{path}.index", str(ledger.collection)), path.stat().st_mode & 0o666
-        else:
-            (origin,) = ledger.revisions({0})
-            cache = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-            place, mode = Path(cache, "phil", origin.token), 0o600
-        return Folder(place.joinpath(*inner), mode)
+        return self.places.folder(ledger, *inner)
+
+    def expire(self) -> None:
+        for follower in self._followers:
+            follower.expire()
 
     def close(self) -> None:
-        self._state = None
+        for follower in self._followers:
+            follower.offer(None)
         self.database.close()
+
+    def _catch_up(self, ledger: Ledger, known: State | None, hesitate: Hesitation) -> State:
+        made = []
+
+        def before_making(head: object) -> None:
+            hesitate(head)
+            made.append(head)
+
+        deriver = Deriver(ledger, self.folder(ledger), self.progress, before_making)
+        state = deriver.catch_up(known)
+        if made:  # on a machine that only reads, no writer would merge these
+            parts = merge(deriver, state.parts, state.revision)
+            state = deriver.with_vectors(replace(state, parts=parts))
+        if state is not known:
+            state.sweep(deriver.folder)
+        return state
 
     def _existing(self, connection: Connection, language: str | None = None) -> Ledger:
         ledger = find_ledger(connection, self.name)
@@ -114,21 +141,13 @@ class Keeper:
             )
         return ledger
 
-    def _deriver(self, ledger: Ledger) -> Deriver:
-        return Deriver(ledger, self.folder(ledger), self.progress)
+
+def _before_fork() -> None:
+    """Close idle connections, since neither database lets two processes share one."""
+    for reference in _keepers.valuerefs():
+        if keeper := reference():
+            keeper.database.close()
 
 
-def _sweep(folder: Folder, state: State, later: bool) -> None:
-    """Remove the unused files of revisions up to the state's, or those of later ones.
-
-    Later files may belong to a write in progress, so only the writer may remove them.
-    """
-    used = state.files()
-
-    def is_unwanted(name: str) -> bool:
-        revision = revision_of(name)
-        if revision is None or name in used:
-            return False
-        return (revision > state.revision.number) == later
-
-    folder.remove(is_unwanted)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_before_fork)

@@ -7,11 +7,14 @@ from phil.documents import UNSTORABLE, Text, as_records, title_and_text
 from phil.errors import InputError
 from phil.index.snapshot import Snapshot
 from phil.network.learning import PASSES, learn
+from phil.network.model import Network
 from phil.store.networks import Recipe, last_learned, last_recipe
 from phil.text.analyzer import Tokens, join_tokens
 from phil.text.terminals import learn_vocabulary
+from phil.text.vocabulary import Vocabulary
 from phil.upkeep.keeper import Keeper
 from phil.upkeep.staleness import FEWEST_DOCUMENTS, is_due
+from phil.upkeep.state import State
 
 MAX_CONCEPTS = 20_000
 _FEWEST_TRIED, _MOST_TRIED = 32, 2_000  # the second bounds the time that learning takes
@@ -50,13 +53,32 @@ def learn_if_due(
     with keeper.reading() as ledger:
         recipe = last_recipe(ledger) if is_due(snapshot, last_learned(ledger), written) else None
     if recipe:
-        learn_network(keeper, recipe, seed, ads())
+        learn_network(keeper, recipe, seed, ads(), False)
     return bool(recipe)
 
 
-def learn_network(keeper: Keeper, recipe: Recipe, seed: int, ads: Snapshot | None) -> None:
-    """Learn from a sample while others go on writing, then switch network and vectors together."""
-    state = keeper.state()
+def learn_network(
+    keeper: Keeper, recipe: Recipe, seed: int, ads: Snapshot | None, is_asked: bool = True
+) -> None:
+    """Learn from a sample while others go on writing, then switch network and vectors together.
+
+    If a quicker learner has stored a newer network by then, learning that nobody asked for gives
+    way. Learning that was asked for starts again, from the documents that the other had.
+    """
+    for is_last in (False, True):
+        state = keeper.state(now=True)
+        vocabulary, network = _learn(keeper, state, recipe, seed, ads)
+        with keeper.writing() as write:
+            if is_last or not write.is_overtaken(state, None if is_asked else recipe):
+                write.set_network(vocabulary, network, state, recipe)
+                return
+        if not is_asked:
+            return
+
+
+def _learn(
+    keeper: Keeper, state: State, recipe: Recipe, seed: int, ads: Snapshot | None
+) -> tuple[Vocabulary, Network]:
     analyzer = state.analyzer
     parts, documents = [], state.snapshot.documents
     if documents:
@@ -81,8 +103,7 @@ def learn_network(keeper: Keeper, recipe: Recipe, seed: int, ads: Snapshot | Non
         seed,
         on_pass=lambda: keeper.progress("Learning concepts", 1, PASSES),
     )
-    with keeper.writing() as write:
-        write.set_network(vocabulary, network, state, recipe)
+    return vocabulary, network
 
 
 def _sample_of(snapshot: Snapshot, most: int) -> Tokens:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from phil.index.images import is_undamaged
 from phil.index.snapshot import Part
 from phil.store.ledger import Revision
 from phil.upkeep.names import Span
@@ -39,7 +40,7 @@ def _needs_rewriting(span: Span, part: Part, revision: Revision) -> bool:
 def _rewrite(deriver: Deriver, run: dict[Span, Part], revision: Revision) -> dict[Span, Part]:
     first, last = min(run).first, max(run).last
     live = {span: part for span, part in run.items() if part.size}
-    if not all(deriver.folder.load(span.file, verify=True) for span in live):
+    if not all(is_undamaged(part.segment.numbers) for part in live.values()):
         return deriver.rebuild(first, last, revision)  # damage must not get a new checksum
     batches = [part.segment.batch(np.flatnonzero(part.alive)) for part in live.values()]
     span = Span(first, last, revision)

@@ -7,6 +7,7 @@ file counts once the store holds its revision's token, so committing publishes i
 import re
 from typing import NamedTuple
 
+from phil.index.files import Folder
 from phil.store.ledger import Revision
 
 _SEGMENT = re.compile(r"(\d{1,9})-([0-9a-f]+)\.(\d+)-(\d+)\.segment")
@@ -42,5 +43,23 @@ def revision_of(name: str) -> int | None:
     return int(match[1]) if match else None
 
 
+def is_published(name: str) -> bool:
+    """Tell a derived file from a draft of one, and from whatever else is in its folder."""
+    return revision_of(name) is not None and not name.endswith(".draft")
+
+
 def stamp_of(revision: Revision) -> str:
     return f"{revision.number}-{revision.token}"
+
+
+def sweep(folder: Folder, head: int, used: set[str], later: bool) -> None:
+    """Remove the unused files of revisions up to the head, or else those of later ones.
+
+    Later files may belong to a write in progress, so only the writer may remove them.
+    """
+
+    def is_unwanted(name: str) -> bool:
+        revision = revision_of(name)
+        return revision is not None and name not in used and (revision > head) == later
+
+    folder.remove(is_unwanted)

@@ -2,11 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
+from msgspec import DecodeError
+
 from phil.documents import Document, from_body, to_document
-from phil.index.files import Folder
+from phil.errors import InputError, StoreError
+from phil.index.files import Arrays, Folder
+from phil.index.images import is_still_filed
 from phil.index.model import Model
 from phil.index.segment import Batch, Segment, analyze, build_segment
 from phil.index.snapshot import Part, Snapshot
@@ -14,9 +18,11 @@ from phil.index.vectors import Vectors, build_vectors
 from phil.kernels import in_parallel
 from phil.progress import Progress
 from phil.store.ledger import Ledger, Revision
-from phil.store.networks import last_learned, load_network
+from phil.store.networks import load_network
+from phil.store.tidying import network_revision
 from phil.text.analyzer import Analyzer, analyzer_for
-from phil.upkeep.names import Span, network_file, span_of
+from phil.upkeep.latest import Hesitation, go_ahead
+from phil.upkeep.names import Span, network_file, span_of, sweep
 
 SEGMENT_BYTES = 128 * 2**20  # of stored documents; bounds the memory that indexing takes
 _BATCH_BYTES = 2**20
@@ -49,6 +55,10 @@ class State:
             names.add(network_file(self.network))
         return names
 
+    def sweep(self, folder: Folder, later: bool = False) -> None:
+        """Remove the unused files of revisions up to this one, or else those of later ones."""
+        sweep(folder, self.revision.number, self.files(), later)
+
 
 @dataclass(frozen=True)
 class Deriver:
@@ -57,25 +67,32 @@ class Deriver:
     ledger: Ledger
     folder: Folder
     progress: Progress
+    before_making: Hesitation = go_ahead
 
     @property
     def analyzer(self) -> Analyzer:
         return analyzer_for(self.ledger.language)
 
-    def catch_up(self, known: State | None) -> State:
-        """Return the latest state, reusing what still holds of an earlier one."""
+    def catch_up(self, known: State | None, relist: bool = False) -> State:
+        """Return the latest state, reusing what still holds of an earlier one.
+
+        With `relist`, look at the folder even if the revision is the same.
+        """
         head, last_number = self.ledger.head()
-        if known and known.revision == head:
+        if known and known.revision == head and not relist:
             return known
         if known and not self.ledger.revisions({known.revision.number}) & {known.revision}:
             known = None  # the store was restored from a copy
         state = State(head, last_number, self.analyzer, self._parts(known, head, last_number))
-        learned = last_learned(self.ledger)
-        if learned is None:
+        if (network := network_revision(self.ledger)) is None:
             return state
-        (network,) = self.ledger.revisions({learned.revision})
-        model = known.model if known and known.network == network else self._model(network)
+        model = known.model if known and known.network == network else None
+        if not (model and is_still_filed(model.keys)):
+            model = Model.from_arrays(self._filed(network_file(network), head, self.model_arrays))
         return self.with_vectors(replace(state, network=network, model=model))
+
+    def bare(self) -> State:
+        return State(*self.ledger.head(), self.analyzer, {})
 
     def with_vectors(self, state: State) -> State:
         """Give each part the vectors of the state's network."""
@@ -84,17 +101,20 @@ class Deriver:
             return state
         parts = dict(state.parts)
         total = sum(part.segment.size for part in parts.values())
+
+        def advance(steps: int) -> None:
+            self.progress("Finding concepts", steps, total)
+
         for span, part in state.parts.items():
-            if part.vectors is None or part.vectors.model is not model:
-                name = span.vectors_file(network)
-                arrays = self.folder.load(name) or self.folder.save(
-                    name,
-                    build_vectors(
-                        model, part.segment, lambda n: self.progress("Finding concepts", n, total)
-                    ),
-                )
+            held = part.vectors
+            if not (held and held.model is model and is_still_filed(held.concepts.starts)):
+                build = partial(build_vectors, model, part.segment, advance)
+                arrays = self._filed(span.vectors_file(network), state.revision, build)
                 parts[span] = replace(part, vectors=Vectors.from_arrays(model, arrays))
         return replace(state, parts=parts)
+
+    def model_arrays(self) -> Arrays:
+        return Model.of(self.analyzer, *load_network(self.ledger)).to_arrays()
 
     def publish(self, span: Span, batches: list[Batch]) -> Part:
         segment = build_segment(self.analyzer, batches)
@@ -120,10 +140,14 @@ class Deriver:
     def rebuild(self, first: int, last: int, revision: Revision) -> dict[Span, Part]:
         if first > last:
             return {}
+        self.before_making(revision)
 
         def documents() -> Iterator[tuple[int, Document]]:
             for number, body in self.ledger.scan(first, last):
-                yield number, to_document(from_body(body))
+                try:
+                    yield number, to_document(from_body(body))
+                except (DecodeError, InputError):
+                    raise StoreError("a stored document is damaged; run `phil check`") from None
 
         def batches() -> Iterator[Numbered]:
             for batch in in_batches(documents(), lambda pair: len(pair[1].body)):
@@ -136,7 +160,8 @@ class Deriver:
         return analyze(self.analyzer, *zip(*numbered, strict=True))
 
     def _parts(self, known: State | None, head: Revision, last_number: int) -> dict[Span, Part]:
-        held = known.parts if known else {}
+        earlier = known.parts.items() if known else ()
+        held = {span: part for span, part in earlier if is_still_filed(part.segment.numbers)}
         filed = {span for name in self.folder.names() if (span := span_of(name))}
         real = self.ledger.revisions({span.revision.number for span in filed})
         spans = {span for span in filed if span.revision in real} | held.keys()
@@ -155,12 +180,11 @@ class Deriver:
         arrays = self.folder.load(span.file)
         return Part.whole(Segment(*arrays)) if arrays else None
 
-    def _model(self, network: Revision) -> Model:
-        name = network_file(network)
-        arrays = self.folder.load(name) or self.folder.save(
-            name, Model.of(self.analyzer, *load_network(self.ledger)).to_arrays()
-        )
-        return Model.from_arrays(arrays)
+    def _filed(self, name: str, head: Revision, build: Callable[[], Arrays]) -> Arrays:
+        if arrays := self.folder.load(name):
+            return arrays
+        self.before_making(head)
+        return self.folder.save(name, build())
 
 
 def in_batches(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:

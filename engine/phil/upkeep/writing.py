@@ -7,10 +7,18 @@ from phil.documents import Document
 from phil.index.model import Model
 from phil.network.model import Network
 from phil.store.ledger import new_revision
-from phil.store.networks import Learned, Recipe, save_lessons, save_network
+from phil.store.networks import (
+    Learned,
+    Recipe,
+    last_learned,
+    last_recipe,
+    save_lessons,
+    save_network,
+)
+from phil.store.tidying import forget_network, network_revision
 from phil.text.vocabulary import Vocabulary
 from phil.upkeep.merging import merge
-from phil.upkeep.names import network_file
+from phil.upkeep.names import network_file, stamp_of
 from phil.upkeep.state import Deriver, Numbered, State
 
 
@@ -46,6 +54,31 @@ class Write:
         arrays = Model.of(self._deriver.analyzer, vocabulary, network).to_arrays()
         model = Model.from_arrays(self._deriver.folder.save(network_file(self._revision), arrays))
         self._state = replace(self._state, network=self._revision, model=model)
+
+    def is_overtaken(self, learned_at: State, recipe: Recipe | None) -> bool:
+        """Say whether the stored network knows later documents, or has another recipe than this."""
+        stored = last_learned(self._ledger)
+        if stored and stored.last_number > learned_at.last_number:
+            return True
+        return recipe is not None and recipe != last_recipe(self._ledger)
+
+    def rebuild(self) -> None:
+        """Make every file again from the rows, with no deleted document in it."""
+        deriver, state = self._deriver, self._state
+        parts, model = deriver.rebuild(1, state.last_number, self._revision), None
+        if network := network_revision(self._ledger):
+            arrays = deriver.folder.save(network_file(network), deriver.model_arrays())
+            model = Model.from_arrays(arrays)
+        self._state = replace(state, parts=parts, network=network, model=model)
+
+    def drop_network(self) -> None:
+        forget_network(self._ledger)
+        parts = {span: replace(part, vectors=None) for span, part in self._state.parts.items()}
+        self._state = replace(self._state, parts=parts, network=None, model=None)
+
+    def discard(self) -> None:
+        """Remove this write's files, after it has failed."""
+        self._deriver.folder.remove(lambda name: name.startswith(stamp_of(self._revision)))
 
     def finish(self) -> State:
         """Publish the revision's files, and return the state that a commit makes real."""
