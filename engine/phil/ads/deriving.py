@@ -18,15 +18,10 @@ from phil.store.ledger import Ledger
 from phil.store.market import KeywordRow, Market, keyworded, load_rows
 from phil.text.analyzer import analyzer_for
 from phil.upkeep.latest import Hesitation, go_ahead
-from phil.upkeep.names import revision_of
 
 
 def files_of(market: Market) -> tuple[str, str]:
     return f"{market.wording}.words", f"{market.revision}.standing"
-
-
-def number_of(market: Market) -> int:
-    return revision_of(f"{market.revision}.") or 0
 
 
 def arrays_of(

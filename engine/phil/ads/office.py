@@ -9,7 +9,7 @@ from msgspec import structs
 
 from phil.ads.balances import Balances
 from phil.ads.changes import Changes
-from phil.ads.deriving import arrays_of, number_of
+from phil.ads.deriving import arrays_of
 from phil.ads.inventory import Inventory, Standing
 from phil.ads.stock import Stock
 from phil.index.files import Arrays, Folder
@@ -17,7 +17,7 @@ from phil.store.ledger import Ledger, new_revision
 from phil.store.market import Market, load_market, save_market
 from phil.upkeep.keeper import Keeper
 from phil.upkeep.latest import Hesitation, go_ahead
-from phil.upkeep.names import stamp_of, sweep
+from phil.upkeep.names import number_of, stamp_of
 
 
 class _Holdings(NamedTuple):
@@ -57,38 +57,34 @@ class Office:
     ) -> Changes:  # fmt: skip
         """Store the changes to the rows and the market that a plan makes, all or none."""
         with self._keeper.locked(create, language) as ledger:
-            stored, folder = load_market(ledger), self._keeper.folder(ledger, "ads")
+            stored = load_market(ledger)
             market = structs.replace(stored or Market(secrets.token_hex(32)))
-            sweep(folder, number_of(market), set(), later=True)  # what a killed writer left
             changes = plan(ledger, market)
             if changes.pairs or market != stored:
                 market.ads += changes.tally["ad", "added"] - changes.tally["ad", "retired"]
                 market.unlearned += changes.ads_written
                 changes.save(ledger)
-                self._revise(ledger, market, folder, changes)
+                self._revise(ledger, market, changes)
         self.latest()  # which sweeps
         return changes
 
     def rebuild(self) -> None:
         """Make a revision whose files owe nothing to earlier ones."""
         with self._keeper.locked() as ledger:
-            market, folder = load_market(ledger), self._keeper.folder(ledger, "ads")
-            sweep(folder, number_of(market) if market else 0, set(), later=True)
-            if market:
-                self._revise(ledger, market, folder, None)
+            if market := load_market(ledger):
+                self._revise(ledger, market, None)
         if market:
             self.prepare()
 
-    def _revise(
-        self, ledger: Ledger, market: Market, folder: Folder, changes: Changes | None
-    ) -> None:
-        earlier, market.revision = market.wording, stamp_of(new_revision(number_of(market) + 1))
+    def _revise(self, ledger: Ledger, market: Market, changes: Changes | None) -> None:
+        earlier = market.wording
+        market.revision = stamp_of(new_revision(number_of(market.revision) + 1))
         if not (changes and earlier) or changes.rewords:
             market.wording = market.revision
         save_market(ledger, market)
         # Readers then find the files made by the time that they see the revision.
         self._keeper.progress("Indexing the ads", 0, None)
-        arrays_of(ledger, market, folder, changes, earlier)
+        arrays_of(ledger, market, self._keeper.folder(ledger, "ads"), changes, earlier)
 
     def _stocked(self, holdings: _Holdings) -> tuple[Stock, Balances]:
         (market, arrays, folder, balances), state = holdings, self._keeper.state()

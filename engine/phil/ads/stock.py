@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from phil.ads.deriving import files_of, number_of
+from phil.ads.deriving import files_of
 from phil.ads.implying import is_telling
 from phil.ads.inventory import Inventory, Standing
 from phil.ads.relevance import FLOOR, Judge
@@ -16,7 +16,7 @@ from phil.index.snapshot import Part, Snapshot
 from phil.index.vectors import Vectors, build_vectors
 from phil.progress import Progress
 from phil.store.market import Market
-from phil.upkeep.names import revision_of, stamp_of, sweep
+from phil.upkeep.names import number_of, revision_of, stamp_of, sweep
 from phil.upkeep.state import State
 
 RESERVE = 10_000  # micros
@@ -43,7 +43,7 @@ class Stock:
             and (revision_of(name.removeprefix(ours)) or 0) > (network.number if network else 0)
         }
         used = {*files_of(self.market), self._vectors_file, *of_later_networks}
-        sweep(self.folder, number_of(self.market), used, later=False)
+        sweep(self.folder, number_of(self.market.revision), used)
 
     @property
     def reserve(self) -> int:

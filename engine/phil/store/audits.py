@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from sqlalchemy import Connection, TableClause, exc, func, select, text
+from sqlalchemy import Connection, TableClause, func, select, text
 
 from phil.store import schema
+from phil.store.database import is_postgres
+from phil.store.failures import DamagedError
 from phil.store.ledger import Ledger
 
 _MOST_REPORTED = 5
@@ -139,14 +141,14 @@ def broken_rules(ledger: Ledger) -> Iterator[str]:
 
 
 def broken_pages(connection: Connection) -> list[str]:
-    """Return what SQLite finds wrong with its file. Postgres verifies pages as they are read."""
-    if connection.dialect.name != "sqlite":
+    """Return what SQLite finds wrong with its file. Postgres has no such check built in."""
+    if is_postgres(connection):
         return []
     try:
         found = connection.exec_driver_sql(f"PRAGMA integrity_check({_MOST_REPORTED})").scalars()
         return [f"SQLite reports: {' '.join(each.split())}" for each in found if each != "ok"]
-    except exc.DatabaseError as error:
-        return [f"SQLite reports: {error.orig}"]
+    except DamagedError:
+        return ["SQLite cannot read all of its file"]
 
 
 def broken_store_rules(connection: Connection) -> Iterator[str]:

@@ -1,39 +1,35 @@
 """Holds a collection's latest state, and runs its transactions."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, TypeVar
-from weakref import WeakValueDictionary
 
 from sqlalchemy import Connection
 
 from phil.errors import InputError, NoStoreError
 from phil.index.files import Folder
+from phil.index.images import Images
 from phil.progress import Progress
 from phil.store.database import MAKERS, Database
 from phil.store.ledger import Ledger, collection_names, find_ledger, start_ledger
 from phil.text.languages import DEFAULT_LANGUAGE
 from phil.upkeep.latest import CatchUp, Hesitation, Latest
+from phil.upkeep.leftovers import remove_leftovers
 from phil.upkeep.merging import merge
 from phil.upkeep.names import is_published
-from phil.upkeep.places import Places
 from phil.upkeep.state import Deriver, State
 from phil.upkeep.writing import Write
 
 T = TypeVar("T")
 
-_keepers = WeakValueDictionary[int, "Keeper"]()
-
 
 class Keeper:
     def __init__(self, database: Database, name: str, progress: Progress) -> None:
         self.database, self.name, self.progress = database, name, progress
-        self.places = Places(database)
+        self._images = Images()
         self._followers: list[Latest[Any]] = []
         self._latest = self.follow(self._catch_up)
-        _keepers[id(self)] = self
 
     def state(self, now: bool = False) -> State:
         """Return a state that has all of this object's writes, and others' up to a moment ago."""
@@ -43,7 +39,7 @@ class Keeper:
 
     def follow(self, catch_up: CatchUp[T]) -> Latest[T]:
         """Keep something that is worked out from the store as fresh as the state is."""
-        self._followers.append(latest := Latest(self.reading, catch_up, self.places.images))
+        self._followers.append(latest := Latest(self.reading, catch_up, self._images))
         return latest
 
     @contextmanager
@@ -58,7 +54,9 @@ class Keeper:
             with self.database.writing(create) as connection:
                 if create and not find_ledger(connection, self.name):
                     start_ledger(connection, self.name, language or DEFAULT_LANGUAGE)
-                yield self._existing(connection, language)
+                ledger = self._existing(connection, language)
+                remove_leftovers(ledger, self.folder(ledger), self.folder(ledger, "ads"))
+                yield ledger
         finally:
             self.expire()
 
@@ -78,8 +76,6 @@ class Keeper:
                 deriver = Deriver(ledger, self.folder(ledger), self.progress)
                 known = self._latest.known()
                 before = deriver.bare() if anew else deriver.catch_up(known, relist=True)
-                before.sweep(deriver.folder, later=True)  # what a writer that was killed left
-                self.places.remove_strays(ledger.connection)
                 yield (write := Write(deriver, before))
                 after = write.finish()
         except BaseException:
@@ -99,7 +95,10 @@ class Keeper:
         return any([folder.discard_damaged(names) for folder, names in used])  # noqa: C419
 
     def folder(self, ledger: Ledger, *inner: str) -> Folder:
-        return self.places.folder(ledger, *inner)
+        # The files hold the documents' text, so they are as private as the store.
+        mode = self.database.path.stat().st_mode & 0o666 if self.database.path else 0o600
+        path = self.database.derived.joinpath(str(ledger.collection), *inner)
+        return Folder(path, mode, self._images)
 
     def expire(self) -> None:
         for follower in self._followers:
@@ -140,14 +139,3 @@ class Keeper:
                 f"index text in {language} into another collection"
             )
         return ledger
-
-
-def _before_fork() -> None:
-    """Close idle connections, since neither database lets two processes share one."""
-    for reference in _keepers.valuerefs():
-        if keeper := reference():
-            keeper.database.close()
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_before_fork)

@@ -52,14 +52,15 @@ def stamp_of(revision: Revision) -> str:
     return f"{revision.number}-{revision.token}"
 
 
-def sweep(folder: Folder, head: int, used: set[str], later: bool) -> None:
-    """Remove the unused files of revisions up to the head, or else those of later ones.
+def number_of(stamp: str) -> int:
+    return revision_of(f"{stamp}.") or 0
 
-    Later files may belong to a write in progress, so only the writer may remove them.
-    """
+
+def sweep(folder: Folder, head: int, used: set[str]) -> None:
+    """Remove the unused files of revisions up to the head. Later ones may be a writer's."""
 
     def is_unwanted(name: str) -> bool:
         revision = revision_of(name)
-        return revision is not None and name not in used and (revision > head) == later
+        return revision is not None and revision <= head and name not in used
 
     folder.remove(is_unwanted)

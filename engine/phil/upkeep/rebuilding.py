@@ -6,9 +6,10 @@ import numpy as np
 
 from phil.ads.office import Office
 from phil.index.model import Model
+from phil.store.erasing import erase_old_pages
 from phil.store.market import load_market
 from phil.store.networks import last_recipe
-from phil.store.tidying import all_ledgers, erase_old_pages
+from phil.store.tidying import all_ledgers
 from phil.text.analyzer import Analyzer, Tokens
 from phil.upkeep.keeper import Keeper
 from phil.upkeep.learning import learn_network

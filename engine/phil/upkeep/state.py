@@ -55,9 +55,8 @@ class State:
             names.add(network_file(self.network))
         return names
 
-    def sweep(self, folder: Folder, later: bool = False) -> None:
-        """Remove the unused files of revisions up to this one, or else those of later ones."""
-        sweep(folder, self.revision.number, self.files(), later)
+    def sweep(self, folder: Folder) -> None:
+        sweep(folder, self.revision.number, self.files())
 
 
 @dataclass(frozen=True)
