@@ -1,9 +1,7 @@
 """Assembles the commands, and turns errors into messages."""
 
-import atexit
 import io
 import logging
-import signal
 import sys
 from typing import Annotated
 
@@ -25,6 +23,7 @@ from phil_cli import (
 )
 from phil_cli.output import Warnings, tell
 from phil_cli.starting import collect_garbage_rarely
+from phil_cli.stopping import stoppable
 
 app = Typer(
     help="Search that learns your documents' concepts and shows each meaning of a query.",
@@ -78,21 +77,14 @@ def _before_any_command(
     pass
 
 
-def _on_interrupt(*_: object) -> None:
-    # Inside a kernel's call the KeyboardInterrupt can come out as some other error.
-    sys.excepthook = lambda *_: None
-    atexit.register(tell, "stopped; `phil info` shows what had been stored by then")
-    raise KeyboardInterrupt
-
-
 def main() -> None:
-    signal.signal(signal.SIGINT, _on_interrupt)
     collect_garbage_rarely()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     logging.getLogger("phil").addHandler(Warnings())
     try:
-        app(prog_name="phil")
+        with stoppable():
+            app(prog_name="phil")
     except PhilError as error:
         tell(f"error: {error}")
         sys.exit(1)

@@ -107,11 +107,13 @@ def in_parallel(work: Callable[[T], R], shards: Iterable[T]) -> Iterator[R]:
     if threads == 1:
         yield from map(work, shards)
         return
-    with ThreadPoolExecutor(threads) as pool:
-        running: deque[Future[R]] = deque()
+    pool, running = ThreadPoolExecutor(threads), deque[Future[R]]()
+    try:
         for shard in shards:
             running.append(pool.submit(work, shard))
             if len(running) > threads + 1:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)  # after Ctrl-C, no further shard is begun
