@@ -20,7 +20,8 @@ from phil.store.locations import locate
 from phil.store.migrating import migrate
 from phil.store.seals import damage_in, seal
 from phil.store.sqlite import SqliteFile
-from phil.upkeep.keeper import STALE_SECONDS, Keeper
+from phil.upkeep.keeper import Keeper
+from phil.upkeep.latest import STALE_SECONDS
 
 _COMPANIONS = ("-wal", "-shm", "-journal")  # SQLite's files beside a database
 
