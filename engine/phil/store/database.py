@@ -74,6 +74,13 @@ class Database:
         return self._current(durable=False)
 
     @contextmanager
+    def between_writes(self) -> Iterator[Connection | None]:
+        """Keep a server's writers waiting, or give None if one is at work. Any role may."""
+        assert not isinstance(self._backend, SqliteFile)
+        with self._transaction(self._backend.begin_unless_busy, is_write=False) as connection:
+            yield connection if connection.info["is_idle"] else None
+
+    @contextmanager
     def remaking(self, permitted: int = 0o777) -> Iterator[Connection]:
         """Do as `writing`, and make or migrate the tables within that same transaction.
 

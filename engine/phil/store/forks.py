@@ -49,6 +49,11 @@ def connected(engine: Engine, file: os.PathLike[str] | None) -> Iterator[Connect
             _abandoned.append(connection)
 
 
+def transactions_on(file: os.PathLike[str]) -> int:
+    """Count this thread's."""
+    return _in_use.count((threading.get_ident(), file))
+
+
 def _release(connection: Connection | None, use: tuple[int, object]) -> None:
     try:
         if connection:

@@ -1,14 +1,19 @@
 """One collection's documents and revisions, within one transaction."""
 
 import secrets
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, func, insert, select
 
 from phil.documents import UNSTORABLE, Document
-from phil.store.database import in_chunks, insert_rows
+from phil.store.database import in_chunks, insert_rows, is_postgres
 from phil.store.schema import collections, deletions, documents, revisions
+
+# Until it has statistics of a collection, Postgres would read all of it for each `id IN (…)`.
+_LOOK_UP_EACH = f"""SELECT found.* FROM unnest(%b::text[]) wanted, LATERAL (
+    SELECT id, number, body FROM {documents.name} WHERE collection = %s AND id = wanted LIMIT 1
+) found"""
 
 
 class Revision(NamedTuple):
@@ -62,10 +67,7 @@ class Ledger:
         ids = [key for key in ids if not UNSTORABLE.search(key)]
         found: dict[str, Stored] = {}
         for some in in_chunks(ids):
-            rows = select(documents.c.id, documents.c.number, documents.c.body).where(
-                documents.c.collection == self.collection, documents.c.id.in_(some)
-            )
-            found |= {key: Stored(*rest) for key, *rest in self.connection.execute(rows)}
+            found |= {key: Stored(*rest) for key, *rest in self._with_ids(some)}
         return found
 
     def scan(self, first: int, last: int) -> Iterator[Stored]:
@@ -100,6 +102,14 @@ class Ledger:
             deletions.c.number.between(first, last),
         )
         return list(self.connection.scalars(removed))
+
+    def _with_ids(self, ids: Sequence[str]) -> Iterable[Sequence[Any]]:
+        if is_postgres(self.connection):
+            return self.connection.exec_driver_sql(_LOOK_UP_EACH, (ids, self.collection)).all()
+        rows = select(documents.c.id, documents.c.number, documents.c.body).where(
+            documents.c.collection == self.collection, documents.c.id.in_(ids)
+        )
+        return self.connection.execute(rows)
 
 
 def new_revision(number: int) -> Revision:

@@ -145,9 +145,12 @@ def last_keyword(ledger: Ledger) -> int:
 
 
 def _erase(ledger: Ledger, table: TableClause, column: str, values: Iterable[int]) -> None:
-    for some in in_chunks([*values]):
-        chosen = table.c.collection == ledger.collection, table.c[column].in_(some)
-        ledger.connection.execute(delete(table).where(*chosen))
+    ours = delete(table).where(table.c.collection == ledger.collection)
+    for some in in_chunks(sorted(values)):
+        chosen = ours.where(table.c[column].in_(some))
+        if is_postgres(ledger.connection):  # which may read all of the rows for each chunk
+            chosen = chosen.where(table.c[column].between(some[0], some[-1]))
+        ledger.connection.execute(chosen)
 
 
 def _select(ledger: Ledger, kind: type[R], *conditions: ColumnElement[bool]) -> list[R]:

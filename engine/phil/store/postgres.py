@@ -29,6 +29,12 @@ from phil_migrations import VERSION_TABLE
 _KEEPALIVES = {"keepalives_idle": "20", "keepalives_interval": "10", "keepalives_count": "4"}
 _DEFAULTS = {**_KEEPALIVES, "tcp_user_timeout": "60000", "fallback_application_name": "phil"}
 _CONNECT_SECONDS = "10"
+_IN_TRANSACTIONS = {
+    "extra_float_digits": "3",
+    # A table that has just grown has no statistics, and each page of a scan would sort all of it.
+    "enable_sort": "off",
+    "jit": "off",  # which the cost given to a sort that cannot be avoided would set off
+}
 _LOCK_CLASS = int.from_bytes(b"phil")
 _HOME = f"""SELECT current_database(), current_setting('server_encoding'), coalesce(
     (SELECT nspname FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace
@@ -90,18 +96,25 @@ class PostgresSchema:
         settings |= {} if durable else {"synchronous_commit": "off"}
         # At a stricter level, the writer would not see what was committed while it waited.
         self._begin(connection, "READ COMMITTED", settings)
-        # Locks with two keys are apart from those with one, which applications mostly use.
-        keys = f"{_LOCK_CLASS}, {crc32(str(self._schema).encode()) >> 1}"
-        if not connection.exec_driver_sql(f"SELECT pg_try_advisory_xact_lock({keys})").scalar():
+        if not self._lock(connection, "pg_try_advisory_xact_lock"):
             notice.start()
             limits = "SET LOCAL lock_timeout = {0}; SET LOCAL statement_timeout = {0}"
             connection.exec_driver_sql(limits.format(0))
-            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({keys})")
+            self._lock(connection, "pg_advisory_xact_lock")
             connection.exec_driver_sql(limits.format("DEFAULT"))
+
+    def begin_unless_busy(self, connection: Connection) -> None:
+        self._begin(connection, "READ COMMITTED READ ONLY", {})
+        connection.info["is_idle"] = self._lock(connection, "pg_try_advisory_xact_lock_shared")
+
+    def _lock(self, connection: Connection, function: str) -> bool:
+        # Locks with two keys are apart from those with one, which applications mostly use.
+        keys = f"{_LOCK_CLASS}, {crc32(str(self._schema).encode()) >> 1}"
+        return bool(connection.exec_driver_sql(f"SELECT {function}({keys})").scalar())
 
     def _begin(self, connection: Connection, level: str, settings: Settings) -> None:
         schema = sql.Identifier(str(self._schema)).as_string()
-        settings = {"search_path": schema, "extra_float_digits": "3", **settings}
+        settings = {"search_path": schema, **_IN_TRANSACTIONS, **settings}
         changes = "".join(f"; SET LOCAL {name} = {value}" for name, value in settings.items())
         statements = f"BEGIN ISOLATION LEVEL {level}{changes}"
         connection.exec_driver_sql(statements, execution_options={"no_parameters": True})

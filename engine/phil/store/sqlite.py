@@ -14,7 +14,7 @@ from sqlalchemy.engine import ExceptionContext
 
 from phil.errors import StoreError
 from phil.store.failures import BusyError, DamagedError, cause_of, translate_errors
-from phil.store.forks import connected
+from phil.store.forks import connected, transactions_on
 from phil.store.migrating import version_of
 from phil.store.turns import Line, Notice
 
@@ -66,6 +66,11 @@ class SqliteFile:
     def begin_writing(self, connection: Connection, durable: bool, notice: Notice) -> None:
         if "logged" not in connection.info:
             if _patiently(connection, "PRAGMA journal_mode", notice) != "wal":
+                if transactions_on(self.path) > 1:  # the read would hold up the write for ever
+                    raise StoreError(
+                        f"{self.name} is a backup, which cannot be written to while it is read; "
+                        "make a store of it with `phil restore`"
+                    )
                 _patiently(connection, PAGE_SIZE, notice)
                 _patiently(connection, "PRAGMA application_id = 0", notice)  # see seals.py
                 _patiently(connection, "PRAGMA journal_mode = WAL", notice)
