@@ -1,13 +1,13 @@
 """Holds a collection's latest state, and runs its transactions."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection
 
-from phil.errors import InputError, NoStoreError
+from phil.errors import InputError, NoStoreError, StoreError
 from phil.index.files import Folder
 from phil.index.images import Images
 from phil.progress import Progress
@@ -28,6 +28,7 @@ class Keeper:
     def __init__(self, database: Database, name: str, progress: Progress) -> None:
         self.database, self.name, self.progress = database, name, progress
         self._images = Images()
+        self._may_hold_leftovers = False  # of a restore that another machine made
         self._followers: list[Latest[Any]] = []
         self._latest = self.follow(self._catch_up)
 
@@ -46,6 +47,11 @@ class Keeper:
     def reading(self) -> Iterator[Ledger]:
         with self.database.reading() as connection:
             yield self._existing(connection)
+        if self._may_hold_leftovers:
+            with suppress(StoreError), self.database.between_writes() as idle:
+                if idle:
+                    self._may_hold_leftovers, ledger = False, self._existing(idle)
+                    remove_leftovers(ledger, self.folder(ledger), self.folder(ledger, "ads"))
 
     @contextmanager
     def locked(self, create: bool = False, language: str | None = None) -> Iterator[Ledger]:
@@ -123,6 +129,10 @@ class Keeper:
             state = deriver.with_vectors(replace(state, parts=parts))
         if state is not known:
             state.sweep(deriver.folder)
+            if not (
+                self.database.path or (known and known.revision.number < state.revision.number)
+            ):
+                self._may_hold_leftovers = True
         return state
 
     def _existing(self, connection: Connection, language: str | None = None) -> Ledger:
