@@ -1,14 +1,18 @@
+import shutil
 import sqlite3
 import threading
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from alembic.config import Config
 from alembic.script import ScriptDirectory
 
 import phil
+from databases import run_sql
 from phil_migrations import HEAD
 from samples import texts
+from stores import files_in
 
 READS = [
     lambda collection: collection.search("a"),
@@ -18,11 +22,6 @@ READS = [
     lambda collection: collection.learn(),
     lambda collection: list(collection.export()),
 ]
-
-
-def run_sql(path, statement):
-    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
-        connection.execute(statement)
 
 
 @pytest.mark.parametrize("read", READS)
@@ -46,21 +45,51 @@ def test_a_mistyped_collection_lists_the_real_ones(store):
             mistyped.search("a")
 
 
-@pytest.mark.parametrize("kind", ["not a database", "another program", "newer Phil"])
-def test_what_is_not_ours_is_refused_and_left_alone(tmp_path, kind):
-    path = tmp_path / "other.db"
-    if kind == "not a database":
-        path.write_text("Dear diary, " * 100)
-    elif kind == "another program":
-        run_sql(path, "CREATE TABLE orders (id)")
-    else:
-        with phil.open(path) as collection:
-            collection.index([])
-        run_sql(path, "UPDATE phil_version SET version_num = '9999'")
-    before = path.read_bytes()
-    with phil.open(path) as collection, pytest.raises(phil.StoreError, match=kind):
-        collection.index(texts(a="b"))
-    assert path.read_bytes() == before
+def with_a_log(path):
+    """Another program's database, as a crash left it."""
+    with closing(sqlite3.connect(live := path.with_name("live"))) as connection:
+        connection.executescript("PRAGMA journal_mode = WAL; CREATE TABLE orders (id)")
+        for ending in ("", "-wal", "-shm"):
+            shutil.copy(f"{live}{ending}", f"{path}{ending}")
+
+
+def from_a_newer_phil(path):
+    with phil.open(path) as collection:
+        collection.index([])
+    run_sql(path, "UPDATE phil_version SET version_num = '9999'")
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda path: path.write_text("Dear diary, " * 100), "not a database"),
+        (lambda path: path.write_text("\n"), "not a database"),
+        (Path.mkdir, "a folder"),
+        (lambda path: run_sql(path, "CREATE TABLE orders (id)"), "another program"),
+        (with_a_log, "another program"),
+        (from_a_newer_phil, "newer Phil"),
+    ],
+)
+def test_what_is_not_ours_is_refused_and_left_alone(tmp_path, backup, make, cause):
+    def files():  # SQLite's shared memory is no part of a database
+        return {path: path.match("*-shm") or data for path, data in files_in(tmp_path).items()}
+
+    make(path := tmp_path / "other.db")
+    before = files()
+    writes = [lambda c: c.index(texts(a="b")), lambda c: c.restore(backup, overwrite=True)]
+    for use in [*READS, *writes]:
+        with phil.open(path) as collection, pytest.raises(phil.StoreError, match=cause):
+            use(collection)
+    assert files() == before
+
+
+def test_an_empty_file_is_no_store_until_it_is_indexed_into(collection, tmp_path):
+    (tmp_path / "phil.db").touch()
+    for read in READS:
+        with pytest.raises(phil.StoreError, match="there is no store"):
+            read(collection)
+    assert files_in(tmp_path) == {tmp_path / "phil.db": b""}
+    assert collection.index(texts(a="kettle"))["added"] == 1
 
 
 @pytest.mark.parametrize("name", ["a b?c#d%20.db", "索引.db"])
@@ -68,13 +97,6 @@ def test_any_file_name_will_do(tmp_path, name):
     with phil.open(tmp_path / name) as collection:
         collection.index(texts(a="kettle"))
     assert {path.name for path in tmp_path.iterdir()} == {name, f"{name}.index"}
-
-
-def test_a_password_is_not_shown(tmp_path):
-    url = f"postgresql://me:hunter2@/shop?host={tmp_path}&password=hunter2"
-    with phil.open(url) as collection, pytest.raises(phil.StoreError, match="cannot use") as caught:
-        collection.info()
-    assert "hunter2" not in str(caught.value)
 
 
 def test_head_is_the_last_migration():

@@ -1,0 +1,28 @@
+import pytest
+
+import phil
+from stores import add_classifier, fill
+
+
+@pytest.fixture(scope="session")
+def full(tmp_path_factory):
+    """A SQLite store with some of everything. Tests must not write to it."""
+    path = tmp_path_factory.mktemp("full") / "phil.db"
+    fill(path)
+    add_classifier(path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def backup(full):
+    with phil.open(full) as collection:
+        collection.backup(full.with_name("backup.db"))
+    return full.with_name("backup.db")
+
+
+@pytest.fixture
+def filled(store, backup):
+    """A copy of the full store, on each kind of database."""
+    with phil.open(store) as collection:
+        collection.restore(backup)
+    return store
