@@ -2,54 +2,111 @@
 
 import os
 import shutil
+import time
 
 import pytest
 
 import phil
-from samples import sample_documents, texts
+from phil.index import files, images
+from samples import SAMPLE, sample_documents, texts
 
 
-@pytest.fixture
-def path(tmp_path):
-    with phil.open(tmp_path / "phil.db") as collection:
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("original")
+    with phil.open(folder / "phil.db") as collection:
         collection.index(sample_documents())
         collection.index(texts(new="A jaguar drove past the zeppelin."))
         collection.delete("cats-01")
+        collection.ads.import_(SAMPLE.with_name("ads.jsonl"))
+    return folder
+
+
+@pytest.fixture
+def path(original, tmp_path):
+    shutil.copytree(original, tmp_path, dirs_exist_ok=True)
     return tmp_path / "phil.db"
 
 
-def files_of(path):
-    return sorted(path.parent.glob("*.index/*/*"))
+@pytest.fixture
+def mapped(monkeypatch):
+    """Treat every file as a large one."""
+    monkeypatch.setattr(images, "COPIED_BYTES", 0)
+
+
+def files_of(path, pattern="*.*"):
+    return sorted(
+        file for file in path.parent.glob(f"*.index/*/{pattern}") if file.suffix != ".seal"
+    )
+
+
+def answers_of(collection):
+    found = collection.search_many(["jaguar", "zeppelin"], 30, explain=True)
+    found.append(collection.ads.match("jaguar", auction=False))
+    return [each.to_dict() for each in found]
 
 
 def answers(path):
     with phil.open(path) as collection:
-        return [
-            each.to_dict()
-            for each in collection.search_many(["jaguar", "zeppelin"], 30, explain=True)
-        ]
+        return answers_of(collection)
 
 
-@pytest.mark.parametrize("kind", ["segment", "vectors", "network", ""])
-@pytest.mark.parametrize(
-    "harm",
-    [
-        lambda file: file.unlink(),
-        lambda file: os.truncate(file, 0),
-        lambda file: os.truncate(file, file.stat().st_size - 1),
-        lambda file: file.write_bytes(file.read_bytes().replace(b'"phil ', b'"lihp ', 1)),
-    ],
-)
-def test_missing_cut_or_outdated_files_are_made_again(path, kind, harm):
-    before = answers(path)
-    harmed = [file for file in files_of(path) if file.name.endswith(kind)]
-    assert harmed
-    for file in harmed:
-        harm(file)
-    assert answers(path) == before
+def overwrite(file, keeping_times=False):
+    status = file.stat()
+    with file.open("r+b") as opened:
+        opened.seek(4096)
+        opened.write(b"\x7f" * (status.st_size // 2 - 2048))
+    if keeping_times:
+        os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
 
 
-def test_a_merge_does_not_carry_damage_forward(path):
+HARMS = [
+    lambda file: file.unlink(),
+    lambda file: os.truncate(file, 0),
+    lambda file: os.truncate(file, file.stat().st_size - 1),
+    lambda file: file.write_bytes(file.read_bytes().replace(b'"phil ', b'"lihp ', 1)),
+    lambda file: overwrite(file, keeping_times=True),
+]
+
+
+@pytest.mark.parametrize("are_large", [False, True])
+def test_any_missing_cut_outdated_or_changed_file_is_made_again(path, are_large, request):
+    if are_large:
+        request.getfixturevalue("mapped")
+    before, count = answers(path), len(files_of(path, "**/*.*"))
+    assert count == 8
+    for harm in HARMS:
+        for place in range(count):
+            harm(files_of(path, "**/*.*")[place])
+            assert answers(path) == before
+    with phil.open(path) as collection:
+        assert collection.check().ok
+
+
+def test_a_large_file_is_verified_only_once(path, mapped, monkeypatch):
+    answers(path)
+    monkeypatch.setattr(files, "checksum_holds", lambda image: pytest.fail(str(image.path)))
+    with phil.open(path) as collection:
+        assert collection.search("zeppelin").ids[0] == "new"
+
+
+@pytest.mark.parametrize("harm", [HARMS[0], HARMS[1], overwrite])
+def test_an_open_collection_outlasts_its_files(path, mapped, harm):
+    with phil.open(path) as collection:
+        before = answers_of(collection)
+        for file in files_of(path, "**/*.*"):
+            harm(file)
+        time.sleep(0.11)
+        assert answers_of(collection) == before
+        shutil.rmtree(f"{path}.index")
+        collection.index(texts(newer="A balloon."))
+    stages = []
+    with phil.open(path, progress=lambda stage, *_: stages.append(stage)) as collection:
+        assert (collection.search("balloon").ids[0], stages) == ("newer", [])
+
+
+def test_a_merge_does_not_carry_decay_forward(path, mapped, monkeypatch):
+    monkeypatch.setattr(files.Folder, "_is_sealed", lambda *_: True)
     (small,) = (file for file in files_of(path) if file.name.endswith("341-341.segment"))
     small.write_bytes(small.read_bytes().replace(b"zeppelin", b"zeppelix"))
     with phil.open(path) as collection:
@@ -104,9 +161,10 @@ def test_files_are_as_private_as_the_store(path):
     assert {file.stat().st_mode & 0o777 for file in files_of(path)} == {0o600}
 
 
-def test_damage_that_a_search_runs_into_is_named_and_mended(path):
+def test_decay_that_a_search_runs_into_is_named_and_mended(path, mapped, monkeypatch):
     before = answers(path)
-    (large,) = (file for file in files_of(path) if file.name.endswith(".1-340.segment"))
+    monkeypatch.setattr(files.Folder, "_is_sealed", lambda *_: True)  # a failing disk sets no time
+    (large,) = files_of(path, "*.1-340.segment")
     large.write_bytes(large.read_bytes().replace(b'"title":', bytes(8)))
     with pytest.raises(phil.StoreError, match="damaged index file was discarded"):
         answers(path)

@@ -8,7 +8,6 @@ from sqlalchemy import Connection, TableClause, func, select, text
 
 from phil.store import schema
 from phil.store.database import is_postgres
-from phil.store.failures import DamagedError
 from phil.store.ledger import Ledger
 
 _MOST_REPORTED = 5
@@ -48,7 +47,7 @@ def _numbers(*tables: str, condition: str = "1 = 1") -> str:
 _TREE = f"({_numbers(*_LEVELS)}) AS tree"
 _LIVE = "status <> 'removed'"
 _DOCUMENTS = {
-    "a revision is missing": f"""SELECT 1 FROM phil_revisions WHERE {_OURS}
+    "a revision is missing": f"""SELECT count(*) FROM phil_revisions WHERE {_OURS}
         HAVING count(*) <> coalesce(max(revision), 0) + 1""",
     "a revision has fewer document numbers than the one before": f"""SELECT 1 FROM (SELECT
         last_number - lag(last_number) OVER (ORDER BY revision) AS growth
@@ -86,7 +85,7 @@ _NETWORK = {
     ),
 }
 _ADS = {
-    "the numbers of the ads' tree have a gap or a repeat": f"""SELECT 1 FROM {_TREE}
+    "the numbers of the ads' tree have a gap or a repeat": f"""SELECT count(*) FROM {_TREE}
         HAVING count(*) <> coalesce(max(number), 0) OR count(*) <> count(DISTINCT number)""",
     **{
         f"a row of {table} has no parent": _unless_in(table, "parent", _numbers(above))
@@ -144,11 +143,8 @@ def broken_pages(connection: Connection) -> list[str]:
     """Return what SQLite finds wrong with its file. Postgres has no such check built in."""
     if is_postgres(connection):
         return []
-    try:
-        found = connection.exec_driver_sql(f"PRAGMA integrity_check({_MOST_REPORTED})").scalars()
-        return [f"SQLite reports: {' '.join(each.split())}" for each in found if each != "ok"]
-    except DamagedError:
-        return ["SQLite cannot read all of its file"]
+    found = connection.exec_driver_sql(f"PRAGMA integrity_check({_MOST_REPORTED})").scalars()
+    return [f"SQLite reports: {' '.join(each.split())}" for each in found if each != "ok"]
 
 
 def broken_store_rules(connection: Connection) -> Iterator[str]:

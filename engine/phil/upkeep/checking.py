@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator
 
 from msgspec import DecodeError, Struct, to_builtins
+from sqlalchemy import Connection
 
 from phil.ads.checking import damaged_ads, disagreeing_ad_files
 from phil.documents import from_body, to_document
 from phil.errors import InputError
 from phil.store import audits
+from phil.store.failures import DamagedError
 from phil.store.ledger import Ledger
 from phil.store.tidying import all_ledgers
 from phil.upkeep.agreement import disagreeing_files
@@ -17,6 +19,8 @@ from phil.upkeep.names import is_published
 _RESTORE = "restore a backup with `phil restore`"
 _REBUILD = "run `phil rebuild`"
 _REINDEX = "index that document again, or delete it"
+# A file that passes its checksum is as it was written, so it is the rows that have changed.
+_EITHER = f"if you changed rows yourself, {_REBUILD}, and otherwise {_RESTORE}"
 _MOST_NAMED = 10
 
 
@@ -48,19 +52,24 @@ _ROW_CHECKS: list[Callable[[Ledger], Iterator[str]]] = [audits.broken_rules, dam
 
 
 def check(keeper: Keeper) -> Findings:
-    found = Findings()
-    with keeper.database.reading() as connection:
-        keeper.progress("Checking the database", 0, None)
-        found.problems += [Problem(None, c, _RESTORE) for c in audits.broken_pages(connection)]
-        if found.problems:  # its rows cannot be trusted, nor perhaps even read
-            return found
-        found.problems += [
-            Problem(None, cause, _RESTORE) for cause in audits.broken_store_rules(connection)
-        ]
-        for name, ledger in all_ledgers(connection).items():
-            found.collections += 1
-            _check_collection(keeper, name, ledger, found)
+    found, reading = Findings(), keeper.database.reading()  # which refuses what is no store
+    try:
+        with reading as connection:
+            _check_store(keeper, connection, found)
+    except DamagedError:
+        found.problems.append(Problem(None, "SQLite cannot read all of its file", _RESTORE))
     return found
+
+
+def _check_store(keeper: Keeper, connection: Connection, found: Findings) -> None:
+    keeper.progress("Checking the database", 0, None)
+    found.problems += [Problem(None, each, _RESTORE) for each in audits.broken_pages(connection)]
+    if found.problems:  # its rows cannot be trusted, nor perhaps even read
+        return
+    found.problems += [Problem(None, c, _RESTORE) for c in audits.broken_store_rules(connection)]
+    for name, ledger in all_ledgers(connection).items():
+        found.collections += 1
+        _check_collection(keeper, name, ledger, found)
 
 
 def _check_collection(keeper: Keeper, name: str, ledger: Ledger, found: Findings) -> None:
@@ -78,7 +87,7 @@ def _check_collection(keeper: Keeper, name: str, ledger: Ledger, found: Findings
             keeper.progress("Checking the derived files", 1, None)
         found.files += len(sound)
         for file in compare(ledger, sound) if has_sound_rows else ():
-            causes.append((f"{folder.path / file} does not agree with the database", _REBUILD))
+            causes.append((f"{folder.path / file} does not agree with the database", _EITHER))
     found.problems += [Problem(name, *each) for each in causes]
 
 

@@ -1,5 +1,6 @@
 """Which segments and network make up a revision, and how they are found or made again."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -8,7 +9,7 @@ from typing import TypeVar
 from msgspec import DecodeError
 
 from phil.documents import Document, from_body, to_document
-from phil.errors import InputError, StoreError
+from phil.errors import InputError
 from phil.index.files import Arrays, Folder
 from phil.index.images import is_still_filed
 from phil.index.model import Model
@@ -29,6 +30,8 @@ _BATCH_BYTES = 2**20
 
 T = TypeVar("T")
 Numbered = list[tuple[int, Document]]
+
+_log = logging.getLogger("phil")
 
 
 @dataclass(frozen=True)
@@ -145,8 +148,8 @@ class Deriver:
             for number, body in self.ledger.scan(first, last):
                 try:
                     yield number, to_document(from_body(body))
-                except (DecodeError, InputError):
-                    raise StoreError("a stored document is damaged; run `phil check`") from None
+                except (DecodeError, InputError):  # to stop would also stop it being replaced
+                    _log.warning("a damaged document is left out; `phil check` names it")
 
         def batches() -> Iterator[Numbered]:
             for batch in in_batches(documents(), lambda pair: len(pair[1].body)):
