@@ -5,12 +5,13 @@ import os
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 import phil
+from phil.errors import NoStoreError
 from phil.readers import read_queries
 
 PHIL = str(Path(sys.executable).with_name("phil"))
@@ -38,6 +39,18 @@ def load_queries(path):
 def scratch():
     with TemporaryDirectory() as folder:
         yield Path(folder)
+
+
+def empty_store(given, folder):
+    """Return where a benchmark may write as it likes: a store that is not there yet."""
+    store = given or str(folder / "phil.db")
+    with (
+        phil.open(store) as collection,
+        suppress(NoStoreError),
+        collection._keeper.database.reading(),
+    ):
+        sys.exit("there is a store there already; give a new file or an empty database")
+    return store
 
 
 @contextmanager
