@@ -49,6 +49,7 @@ class Database:
             self._backend = postgres.PostgresSchema(place)
         self.path, self.name = self._backend.path, self._backend.name
         self._is_current = False
+        self._lost_at = float("-inf")
 
     @property
     def derived(self) -> Path:
@@ -150,21 +151,23 @@ class Database:
                 with suppress(*() if is_write else (DroppedError,)):
                     connection.exec_driver_sql("COMMIT")
         except DroppedError as error:
-            raise StoreError(f"{error}; {outcome}") from None
+            self._lost_at = time.monotonic()
+            raise DroppedError(f"{error}; {outcome}") from None
 
     def _patiently(self, start: Callable[[], T]) -> T:
-        """Try again what has changed nothing yet, if the server drops the connection."""
-        deadline = None
+        """Try again what has changed nothing yet, for a while after a connection was dropped."""
+        is_first = True
         while True:
             try:
                 return start()
             except (DroppedError, UnreachableError) as error:
-                if deadline is None and isinstance(error, DroppedError):
-                    deadline = time.monotonic() + _RESTART_SECONDS
-                elif deadline is None or time.monotonic() > deadline:
+                if is_first and isinstance(error, DroppedError):
+                    self._lost_at = time.monotonic()
+                elif time.monotonic() > self._lost_at + _RESTART_SECONDS:
                     raise StoreError(str(error)) from None
                 else:
                     time.sleep(_RETRY_SECONDS)
+                is_first = False
 
 
 def insert_rows(

@@ -1,11 +1,16 @@
 """The failures of a database that the store tells apart."""
 
 from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec, TypeVar
 
 from sqlalchemy import Engine, event
 from sqlalchemy.engine import ExceptionContext
 
 from phil.errors import StoreError
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 class BusyError(StoreError):
@@ -22,6 +27,19 @@ class DroppedError(StoreError):
 
 class UnreachableError(StoreError):
     """No connection to the server could be made."""
+
+
+def retried(read: Callable[P, T]) -> Callable[P, T]:
+    """Run a read once more if its connection is lost half way."""
+
+    @wraps(read)
+    def run(*given: P.args, **named: P.kwargs) -> T:
+        try:
+            return read(*given, **named)
+        except DroppedError:
+            return read(*given, **named)
+
+    return run
 
 
 def translate_errors(engine: Engine, failure: Callable[[ExceptionContext], StoreError]) -> None:
