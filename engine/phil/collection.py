@@ -32,6 +32,7 @@ from phil.search.options import DIVERSITY, check_query, options_of
 from phil.search.reranking import rerank_with
 from phil.spelling import correcting
 from phil.store.database import Database
+from phil.store.failures import retried
 from phil.store.networks import Recipe
 from phil.text.languages import language_named
 from phil.upkeep.keeper import Keeper
@@ -325,6 +326,7 @@ class Collection:
     def get(self, ids: str) -> Record | None: ...  # type: ignore[overload-overlap]
     @overload
     def get(self, ids: Iterable[str]) -> list[Record]: ...
+    @retried
     def get(self, ids: str | Iterable[str]) -> Record | list[Record] | None:
         """Return one id's document or None, or the documents that exist of several ids."""
         keys = as_ids(ids)
@@ -418,6 +420,7 @@ class Collection:
         answer.ads = self.ads.match((answer.corrected and answer.suggestion) or answer.query)
         return answer
 
+    @retried
     def _count_ads(self) -> int:
         from phil.store.market import load_market
 

@@ -84,6 +84,24 @@ def test_a_connection_that_was_dropped_between_calls_is_made_again(postgres):
         assert collection.delete("a")["deleted"] == 1
 
 
+def test_a_read_that_loses_its_connection_half_way_is_run_again(postgres, monkeypatch):
+    def find_ledger(connection, name):
+        if next(is_dropped):
+            drop_connections(postgres)
+        return ledger.find_ledger(connection, name)
+
+    with phil.open(postgres) as collection:
+        collection.index(texts(a="kettle"))
+        monkeypatch.setattr(keeper, "find_ledger", find_ledger)
+        for read, expected in [
+            (lambda: collection.search("kettle").ids, ["a"]),
+            (lambda: collection.get(["a"]), texts(a="kettle")),
+            (collection.ads.report, []),
+        ]:
+            is_dropped = chain([True], repeat(False))
+            assert read() == expected
+
+
 @pytest.mark.parametrize("count", [3, 30], ids=["insert", "copy"])
 def test_a_write_that_loses_its_connection_says_that_nothing_changed(postgres, count):
     def drop(stage, *_):

@@ -19,6 +19,7 @@ from phil.documents import as_ids, to_id
 from phil.errors import InputError, check_whole
 from phil.index.snapshot import Snapshot
 from phil.search.options import check_query
+from phil.store.failures import retried
 from phil.store.ledger import Ledger
 from phil.store.market import AdRow, KeywordRow, Market, load_rows
 from phil.upkeep.keeper import Keeper
@@ -83,6 +84,7 @@ class Ads:
         self._impressions.add(impressions)
         return slate
 
+    @retried
     def why(self, query: str, ad: str, k: int = SLOTS) -> Record:
         """Say what stops or places an ad for a query. It counts no impression."""
         from phil.ads.explaining import explain
@@ -102,6 +104,7 @@ class Ads:
         with self._keeper.locked() as ledger:
             return charge(ledger, ticket, arrived, time.time())
 
+    @retried
     def report(
         self,
         by: str = "campaign",
@@ -119,6 +122,7 @@ class Ads:
         with self._keeper.reading() as ledger:
             return report(ledger, by, since, until, advertiser)
 
+    @retried
     def list(
         self,
         *,
@@ -133,6 +137,7 @@ class Ads:
         ads = tree.ads_under((advertiser, campaign, ad_group))
         return [summary_of((ad, *tree.lineage(ad)), balances) for ad in ads]
 
+    @retried
     def export(self) -> Iterator[Record]:
         """Yield every ad in the flat format, with all that its parents say of it."""
         from phil.ads.listing import flat_records
@@ -178,6 +183,7 @@ class Ads:
             "token_seconds": stock.token_seconds,
         }
 
+    @retried
     def get(self, ids: Iterable[str]) -> builtins.list[Record]:
         """Return the id, title and text of those of some ads that exist."""
         keys = as_ids(ids)

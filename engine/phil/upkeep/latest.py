@@ -8,6 +8,7 @@ from time import monotonic
 from typing import Generic, TypeVar
 
 from phil.index.images import Images
+from phil.store.failures import retried
 from phil.store.ledger import Ledger
 
 STALE_SECONDS = 0.1  # asking the database costs more than a search, so it is asked this often
@@ -70,6 +71,7 @@ class Latest(Generic[T]):
         """Give the next look something to start from. It need not be the latest."""
         self._held = 0.0, None, value
 
+    @retried
     def _look(self) -> T:
         """Catch up. A missing file may just have been merged away, so first look again."""
         lacking: set[object] = set()
