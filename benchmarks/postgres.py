@@ -84,7 +84,7 @@ def searching(documents, queries, url, rounds):
 
         def of_phil(query, **options):
             hits = collection.search(query, **options).hits
-            return [(hit.id, hit.title, hit.text) for hit in hits]
+            return [hit.document for hit in hits]
 
         def of_peer(words, query):
             return connection.execute(SEARCH.format(words), [query]).fetchall()

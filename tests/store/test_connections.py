@@ -8,12 +8,15 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from itertools import chain, repeat
 
 import pytest
 
 import phil
 from databases import changed, drop_connections, run_sql
+from phil.store import ledger
 from phil.store.database import Database
+from phil.upkeep import keeper
 from samples import texts
 
 
@@ -64,7 +67,8 @@ def test_a_write_inside_another_is_refused_and_does_not_hang(on_each):
 
 
 def test_a_servers_time_limits_do_not_cut_a_writers_wait_short(postgres):
-    strict = changed(postgres, {"options": "-clock_timeout=20 -cdefault_transaction_isolation=serializable"})  # fmt: skip
+    options = "-clock_timeout=20 -cdefault_transaction_isolation=serializable"
+    strict = changed(postgres, {"options": options})
     with phil.open(strict) as one, phil.open(strict) as other, ThreadPoolExecutor() as threads:
         one.index(texts(a="kettle", b="kettle"))
         with one._keeper.writing() as write:

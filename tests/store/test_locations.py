@@ -20,7 +20,7 @@ SHOP = {"user": "me", "password": "hunter2", "host": "db", "dbname": "shop"}
         ("postgresql+psycopg2://me:hunter2@db/shop", {}),
         ("postgresql:///shop?host=db&user=me&password=hunter2", {}),
         ("host=db dbname=shop user=me password=hunter2", {}),
-        ("application_name=a password=hunter2 user=me host=db dbname=shop", {"application_name": "a"}),
+        ("keepalives=0 password=hunter2 user=me host=db dbname=shop", {"keepalives": "0"}),
         ("postgresql://me:hunter2@a:1,b:2/shop", {"host": "a,b", "port": "1,2"}),
         ("postgresql://me:hunter2@[::1]:5/shop", {"host": "::1", "port": "5"}),
         ("postgresql://me:hunter2@%2Frun/shop?sslmode=allow", {"host": "/run", "sslmode": "allow"}),

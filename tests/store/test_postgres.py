@@ -25,8 +25,9 @@ def test_the_same_writes_give_the_same_answers(postgres, full):
 
 @pytest.mark.parametrize(
     "options",
-    ["ENCODING UTF8 LOCALE 'C' LOCALE_PROVIDER icu ICU_LOCALE 'en'", "ENCODING SQL_ASCII LOCALE 'C'"],
-)  # fmt: skip
+    ["ENCODING UTF8 LOCALE_PROVIDER icu ICU_LOCALE 'en'", "ENCODING SQL_ASCII LOCALE 'C'"],
+    ids=["English order", "no encoding"],
+)
 def test_a_databases_settings_change_nothing(postgres, server, backup, full, tmp_path, options):
     terms = [f"{first} shoes" for first in ("_", "-", "z", "é", "a", "1", "𝔸" * 190)]
     with server.database(options) as url:
@@ -35,7 +36,7 @@ def test_a_databases_settings_change_nothing(postgres, server, backup, full, tmp
             collection.restore(backup)
             collection.backup(tmp_path / "copy")
             other.ads.import_([ad("a", keywords=['"shoes"'])])
-            assert all([other.ads.match(term) for term in terms])  # noqa: C419
+            assert all(other.ads.match(term) for term in terms)
             assert other.ads.report()[0]["search_terms"] == sorted(terms)[:5]
             other.index(longest := [{"id": secrets.token_hex(1000)}])
             assert other.get([longest[0]["id"]]) == longest
@@ -65,16 +66,16 @@ def test_bulk_loads_use_copy(postgres, monkeypatch):
 
 
 def test_a_table_without_statistics_is_not_read_whole(postgres):
-    fetched = "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables"
-    run = lambda: connection.exec_driver_sql(f"{fetched} WHERE relname = 'phil_documents'").scalar()  # noqa: E731
+    fetched = """SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables
+        WHERE relname = 'phil_documents'"""
     with phil.open(postgres) as collection:
         collection.index([{"id": str(n), "text": "a " * 99} for n in range(5000)], learn=False)
     with closing(Database(postgres)) as database, database.reading() as connection:
         ledger = find_ledger(connection, "default")
         assert len(ledger.find([str(number) for number in range(500)])) == 500
-        assert run() < 1000
+        assert connection.exec_driver_sql(fetched).scalar() < 1000
         assert len(list(ledger.scan(1, 5000))) == 5000
-        assert run() < 6000
+        assert connection.exec_driver_sql(fetched).scalar() < 6000
 
 
 def test_an_applications_tables_and_locks_are_its_own(postgres):
@@ -84,8 +85,8 @@ def test_an_applications_tables_and_locks_are_its_own(postgres):
     with psycopg.connect(postgres) as application, phil.open(postgres) as collection:
         application.execute("SELECT pg_advisory_lock(%s)", [int.from_bytes(b"phil")])
         collection.index(texts(a="kettle"))
-    made = run_sql(postgres, "SELECT relname FROM pg_class WHERE relnamespace = 'public'::regnamespace")  # fmt: skip
-    assert {name for (name,) in made if not name.startswith("phil_")} == own
+    made = "SELECT relname FROM pg_class WHERE relnamespace = 'public'::regnamespace"
+    assert {name for (name,) in run_sql(postgres, made) if not name.startswith("phil_")} == own
     assert all(run_sql(postgres, f"TABLE {name}") == [("ours",)] for name in own)
 
 
@@ -102,7 +103,7 @@ def test_each_schema_is_a_store_of_its_own(postgres):
     run_sql(postgres, 'DROP SCHEMA "Shop%1" CASCADE')
 
 
-def test_a_role_that_may_only_read_can_search_and_back_up(postgres, backup, full, tmp_path, monkeypatch):  # fmt: skip
+def test_a_role_that_may_only_read_can_search_and_back_up(postgres, backup, full, tmp_path):
     with phil.open(postgres) as collection:
         collection.restore(backup)
     reader = changed(postgres, {"options": "-crole=pg_read_all_data"})
@@ -116,7 +117,8 @@ def test_a_role_that_may_only_read_can_search_and_back_up(postgres, backup, full
 def test_nothing_outlasts_a_transaction_so_a_pooler_may_share_connections(postgres):
     left = """SELECT name FROM pg_prepared_statements
         UNION ALL SELECT name FROM pg_settings WHERE source = 'session'
-        UNION ALL SELECT mode FROM pg_locks WHERE locktype = 'advisory' AND pid = pg_backend_pid()"""
+        UNION ALL SELECT mode FROM pg_locks WHERE locktype = 'advisory'
+            AND pid = pg_backend_pid()"""
     with phil.open(postgres) as collection:
         for number in range(8):
             collection.index(texts(a=f"kettle{number}"))
