@@ -32,7 +32,8 @@ def kill_at_random(promises, kills):
             kind = command, _ = "index", SIZES[-1]
         before, (arguments, promised) = promises.held, promises.draw(*kind)
         # The first of each kind runs to its end, which tells how long the others may take.
-        seconds = rng.uniform(0, 1.2 * took[kind]) if kind in took else 600
+        # Most kills come late, since that is when a command commits and moves its files.
+        seconds = took[kind] * rng.triangular(0, 1.3, 1) if kind in took else 600
         start = time.perf_counter()
         outcome = run_forked(arguments, seconds=seconds)
         if not outcome.was_killed:

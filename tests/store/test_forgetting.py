@@ -5,6 +5,7 @@ import pytest
 import phil
 from adverts import ad
 from databases import is_url
+from phil.index.files import Folder
 from samples import on_subjects, sample_documents, texts
 
 
@@ -42,6 +43,13 @@ def test_deleted_ads_leave_the_derived_files(store, tmp_path):
         collection.rebuild()
         assert not any(holders(derived, word) for word in ("zanzibar", "narwhal", "quokka"))
         assert collection.ads.match("running shoes").ids == ["kept"]
+
+
+def test_files_that_cannot_be_removed_are_an_error(collection, monkeypatch):
+    collection.index(texts(a="quokka"))
+    monkeypatch.setattr(Folder, "remove", lambda *_: None)  # as it does without permission
+    with pytest.raises(phil.StoreError, match="cannot remove the old files"):
+        collection.rebuild()
 
 
 def test_rebuilding_changes_no_answer(collection, sample):

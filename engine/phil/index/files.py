@@ -51,7 +51,7 @@ class Folder:
         """Return what `load` would, and whether the file is damaged. Change nothing."""
         try:
             image = self._images.open(self.path / name)
-        except FileNotFoundError:
+        except (FileNotFoundError, IsADirectoryError, PermissionError):
             return None, False
         except OSError:
             return None, True

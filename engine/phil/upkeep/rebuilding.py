@@ -1,10 +1,13 @@
 """Makes a store's derived files again from its rows, and leaves no deleted text behind."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
 from phil.ads.office import Office
+from phil.errors import StoreError
 from phil.index.model import Model
 from phil.store.erasing import erase_old_pages
 from phil.store.market import load_market
@@ -13,6 +16,7 @@ from phil.store.tidying import all_ledgers
 from phil.text.analyzer import Analyzer, Tokens
 from phil.upkeep.keeper import Keeper
 from phil.upkeep.learning import learn_network
+from phil.upkeep.names import revision_of
 
 
 def rebuild(keeper: Keeper) -> dict[str, int]:
@@ -21,12 +25,30 @@ def rebuild(keeper: Keeper) -> dict[str, int]:
     counts = Counter(collections=len(names), documents=0, ads=0, relearned=0)
     try:
         for name in names:
-            counts.update(_rebuild_one(Keeper(keeper.database, name, keeper.progress)))
+            with _old_files_gone(each := Keeper(keeper.database, name, keeper.progress)):
+                counts.update(_rebuild_one(each))
     finally:
         keeper.expire()
     keeper.progress("Erasing old pages", 0, None)
     erase_old_pages(keeper.database)
     return dict(counts)
+
+
+@contextmanager
+def _old_files_gone(keeper: Keeper) -> Iterator[None]:
+    """Other work goes on if it cannot remove a file. This must not, having promised to."""
+    with keeper.reading() as ledger:
+        folders = keeper.folder(ledger), keeper.folder(ledger, "ads")
+    old = [{name for name in folder.names() if revision_of(name) is not None} for folder in folders]
+    yield
+    used = keeper.state().files()
+    for folder, names in zip(folders, old, strict=True):
+        folder.remove((unwanted := names - used).__contains__)
+        if unwanted & folder.names():
+            raise StoreError(
+                f"cannot remove the old files in {folder.path}; "
+                "run `phil rebuild` as their owner, or delete that folder"
+            )
 
 
 def _rebuild_one(keeper: Keeper) -> dict[str, int]:
