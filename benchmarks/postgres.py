@@ -68,8 +68,7 @@ def fill_peer(connection, documents):
     connection.execute("CREATE INDEX ON entries USING gin (words)")
     connection.execute("VACUUM ANALYZE entries")
     connection.execute("SET max_parallel_workers_per_gather = 0")
-    # A plan made without the query's words would parse the query again for each row.
-    connection.execute("SET plan_cache_mode = force_custom_plan")
+    connection.execute("SET plan_cache_mode = force_generic_plan")
 
 
 def searching(documents, queries, url, rounds):
@@ -87,7 +86,9 @@ def searching(documents, queries, url, rounds):
             return [hit.document for hit in hits]
 
         def of_peer(words, query):
-            return connection.execute(SEARCH.format(words), [query]).fetchall()
+            # One plan for all queries saves planning, but parses the query again for each row.
+            prepare = words is ALL_WORDS
+            return connection.execute(SEARCH.format(words), [query], prepare=prepare).fetchall()
 
         rivals = {
             "Phil, keyword": partial(of_phil, mode="keyword", diversity=0),

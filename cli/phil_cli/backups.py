@@ -11,7 +11,7 @@ from phil_cli.waiting import opened
 
 File = Annotated[str, Argument(metavar="FILE", show_default=False)]
 AnyName = Annotated[
-    str, Option("--collection", metavar="NAME", help="No matter: every collection is copied.")
+    str, Option("--collection", metavar="NAME", help="Ignored: every collection is copied.")
 ]
 
 
