@@ -21,6 +21,7 @@ from phil_cli import (
     summaries,
     threads,
 )
+from phil_cli.masking import mask_passwords
 from phil_cli.output import Warnings, tell
 from phil_cli.starting import collect_garbage_rarely
 from phil_cli.stopping import stoppable
@@ -79,6 +80,7 @@ def _before_any_command(
 
 def main() -> None:
     collect_garbage_rarely()
+    mask_passwords()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     logging.getLogger("phil").addHandler(Warnings())
