@@ -1,4 +1,3 @@
-import sqlite3
 import subprocess
 import sys
 import time
@@ -10,6 +9,12 @@ import pytest
 
 import phil
 from adverts import ad, shown
+from phil.store.database import Database
+
+
+@pytest.fixture
+def collection(on_each):
+    return on_each
 
 
 @pytest.fixture
@@ -53,9 +58,9 @@ def test_a_click_is_charged_once(store):
         }
 
 
-def test_a_changed_or_foreign_token_is_refused(collection, tmp_path):
+def test_a_changed_or_foreign_token_is_refused(collection, store):
     collection.ads.import_([ad("a")])
-    with phil.open(tmp_path / "phil.db", "other") as other:
+    with phil.open(store, "other") as other:
         other.ads.import_([ad("a")])
         foreign = token(other)
     real = token(collection)
@@ -177,23 +182,21 @@ with phil.open(sys.argv[1]) as shop:
     assert (row["clicks"], row["spend_micros"]) == (60, 2_500_000)
 
 
-def test_a_match_does_not_wait_for_the_store_and_its_impressions_arrive(collection, tmp_path):
+def test_a_match_does_not_wait_for_the_store_and_its_impressions_arrive(collection, store):
     collection.ads.import_([ad("a")])
-    with closing(sqlite3.connect(tmp_path / "phil.db", isolation_level=None)) as writer:
-        writer.execute("BEGIN IMMEDIATE")
+    with closing(Database(store)) as database, database.writing():
         assert all(collection.ads.match("shoes") for _ in range(50))
-        writer.execute("ROLLBACK")
-    with phil.open(tmp_path / "phil.db") as other:
+    with phil.open(store) as other:
         deadline = time.monotonic() + 30
         while other.ads.report()[0]["impressions"] < 50 and time.monotonic() < deadline:
             time.sleep(0.05)
         assert other.ads.report()[0]["impressions"] == 50
 
 
-def test_a_program_that_never_closes_loses_no_impression(collection, tmp_path):
+def test_a_program_that_never_closes_loses_no_impression(collection, store):
     collection.ads.import_([ad("a")])
     script = "import phil, sys; phil.open(sys.argv[1]).ads.match('shoes')"
-    subprocess.run([sys.executable, "-c", script, tmp_path / "phil.db"], check=True)
+    subprocess.run([sys.executable, "-c", script, store], check=True)
     assert collection.ads.report()[0]["impressions"] == 1
 
 

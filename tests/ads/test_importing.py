@@ -11,6 +11,11 @@ import phil
 from adverts import ad, shown
 
 
+@pytest.fixture
+def collection(on_each):
+    return on_each
+
+
 def saved(path, *rows):
     path.write_text("".join(json.dumps(row) + "\n" for row in rows))
     return path

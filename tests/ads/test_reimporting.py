@@ -12,6 +12,11 @@ HATS = SHOES.replace("Shoes", "Hats").replace("shoes", "hats")
 
 
 @pytest.fixture
+def collection(on_each):
+    return on_each
+
+
+@pytest.fixture
 def take(collection, tmp_path):
     def run(text, advertiser="acme", **options):
         path = tmp_path / f"{len(list(tmp_path.iterdir()))}.csv"

@@ -1,6 +1,7 @@
 import os
 import shutil
 import tracemalloc
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 import phil
 from adverts import ad
 from databases import run_sql, table_names
+from phil.store.copying import own_tables
 from samples import texts
 from stores import answers_of, files_in, killed, rows_of
 
@@ -40,10 +42,10 @@ def test_waiting_impressions_are_in_the_backup(on_each, tmp_path):
     assert run_sql(tmp_path / "copy", "SELECT impressions FROM phil_traffic") == [(1,)]
 
 
-def test_rows_are_streamed(filled, store, tmp_path):
+def test_rows_are_streamed(filled, tmp_path):
     for number in range(24):
-        run_sql(store, f"INSERT INTO phil_lessons VALUES (2, {number}, '', '{'a' * 2**20}')")
-    with phil.open(store) as collection:
+        run_sql(filled, f"INSERT INTO phil_lessons VALUES (2, {number}, '', '{'a' * 2**20}')")
+    with phil.open(filled) as collection:
         tracemalloc.start()
         collection.backup(tmp_path / "copy")
         collection.restore(tmp_path / "copy", overwrite=True)
@@ -107,6 +109,22 @@ def test_a_store_is_overwritten_only_when_asked_and_never_by_half(store, backup,
         assert collection.search("kettle").ids == ["a"]
         collection.restore(backup, overwrite=True)
     assert rows_of(store) == rows_of(full) | {"phil_fans": [("ours",)]}
+
+
+def test_a_backup_that_is_stopped_leaves_nothing(filled, tmp_path):
+    def stop(*_):
+        if next(batches) == [table.name for table in own_tables()].index("phil_lessons"):
+            raise KeyboardInterrupt
+
+    batches = count()
+    for number in range(3):  # so that rows are still arriving
+        run_sql(filled, f"INSERT INTO phil_lessons VALUES (2, {number}, '', '{'a' * 2**20}')")
+    (folder := tmp_path / "backups").mkdir()
+    with phil.open(filled, progress=stop) as collection:
+        with pytest.raises(KeyboardInterrupt):
+            collection.backup(folder / "copy")
+        assert collection.get("cats-01")
+    assert not list(folder.iterdir())
 
 
 def test_a_first_restore_that_is_stopped_leaves_no_store(store, backup):
