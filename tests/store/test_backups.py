@@ -145,6 +145,10 @@ def test_the_file_of_a_store_in_use_can_be_restored(on_each, tmp_path):
     assert on_each.search("log").ids == ["a"]
 
 
+def replacing(old, new):
+    return lambda path: path.write_bytes(path.read_bytes().replace(old, new))
+
+
 def of_another_program(path):
     path.unlink()
     run_sql(path, "CREATE TABLE orders (id)")
@@ -158,7 +162,10 @@ def of_another_program(path):
         (lambda path: os.truncate(path, path.stat().st_size // 2), "malformed|damaged"),
         (lambda path: os.truncate(path, path.stat().st_size - 1), "cut short"),
         (lambda path: path.write_text("Dear diary, " * 99), "not a database"),
-        (lambda path: path.write_bytes(path.read_bytes().replace(b"Geneva", b"Genova")), "changed"),
+        (replacing(b"Geneva", b"Genova"), "rows have changed"),
+        (replacing(b"Geneva", b"Gen\xffva"), "damaged"),
+        (replacing(b"in_stock", b"in_st\xffck"), "damaged"),
+        (replacing(b"in_stock", b"in_stack"), "damaged"),
         (lambda path: run_sql(path, "UPDATE phil_version SET version_num = '9999'"), "newer Phil"),
         (of_another_program, "another program"),
     ],

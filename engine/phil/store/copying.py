@@ -59,8 +59,11 @@ def own_tables() -> list[Table]:
 
 
 def check_readable(source: Connection, tables: list[Table]) -> None:
-    for table in tables:
-        source.execute(sa.select(table).limit(0)).all()
+    try:
+        for table in tables:
+            source.execute(sa.select(table).limit(0)).all()
+    except StoreError as error:
+        raise StoreError(f"{error}; it is damaged, so restore another backup") from None
 
 
 def copy_rows(

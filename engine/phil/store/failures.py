@@ -47,8 +47,8 @@ def translate_errors(engine: Engine, failure: Callable[[ExceptionContext], Store
 
     @event.listens_for(engine, "handle_error")
     def translate(context: ExceptionContext) -> StoreError | None:
-        is_drivers = isinstance(context.original_exception, engine.dialect.loaded_dbapi.Error)
-        return failure(context) if is_drivers else None
+        drivers = engine.dialect.loaded_dbapi.Error, UnicodeDecodeError
+        return failure(context) if isinstance(context.original_exception, drivers) else None
 
 
 def cause_of(error: BaseException) -> str:

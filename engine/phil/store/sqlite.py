@@ -93,13 +93,13 @@ class SqliteFile:
 def engine_for(name: str, connect: Callable[[], sqlite3.Connection], **pool: Any) -> Engine:
     def failure(context: ExceptionContext) -> StoreError:
         error = context.original_exception
-        message, code = (
-            f"cannot use {name}: {cause_of(error)}",
-            getattr(error, "sqlite_errorcode", 0),
-        )
-        if code & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_PROTOCOL):
+        cause, code = cause_of(error), getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if isinstance(error, UnicodeDecodeError) or cause.startswith("Could not decode"):
+            cause, code = "some of its text is damaged", sqlite3.SQLITE_CORRUPT
+        message = f"cannot use {name}: {cause}"
+        if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_PROTOCOL):
             return BusyError(message)
-        if code & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             return DamagedError(f"{message}; check the path, or restore a sound backup")
         return StoreError(message)
 
