@@ -141,14 +141,15 @@ def test_a_machine_that_only_reads_keeps_its_own_files_tidy(postgres, tmp_path, 
         writer.backup(tmp_path / "copy")
         later.index(texts(a="walrus"))
         with on("far") as reader, on("far", "later") as other:
-            assert other.search("walrus").ids == ["a"]
+            assert (reader.info()["documents"], other.search("walrus").ids) == (1, ["a"])
             for number in range(12):
                 writer.index(texts(**{f"n{number}": "walrus"}), learn=False)
                 writer.ads.import_([ad("a", f"Walrus shoes {number}")], learn=False)
                 (hits, ads), files = look()
                 assert (len(hits), ads) == (number + 2, ["a"])
             assert 3 <= len(files) <= 6
-            writer.restore(tmp_path / "copy", overwrite=True)
+            with on("near") as restorer:
+                restorer.restore(tmp_path / "copy", overwrite=True)
             found, files = look()
     assert found == (["a"], [])
     assert [b"alrus" in data for data in files.values()] == [False]
