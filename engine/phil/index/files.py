@@ -29,7 +29,7 @@ class Folder:
 
     def names(self) -> set[str]:
         try:
-            return {entry.name.removesuffix(_SEAL) for entry in self.path.iterdir()}
+            return {name.removesuffix(_SEAL) for name in os.listdir(self.path)}  # noqa: PTH208 (quicker)
         except OSError:
             return set()
 

@@ -81,7 +81,7 @@ class Keeper:
             with self.locked(create, language) as ledger:
                 deriver = Deriver(ledger, self.folder(ledger), self.progress)
                 known = self._latest.known()
-                before = deriver.bare() if anew else deriver.catch_up(known, relist=True)
+                before = deriver.bare() if anew else deriver.catch_up(known, mend=True)
                 yield (write := Write(deriver, before))
                 after = write.finish()
         except BaseException:

@@ -10,9 +10,11 @@ from phil.upkeep.names import number_of, revision_of
 
 
 def remove_leftovers(ledger: Ledger, of_documents: Folder, of_ads: Folder) -> None:
-    market = load_market(ledger)
-    _remove_later(of_documents, ledger.head()[0].number)
-    _remove_later(of_ads, number_of(market.revision) if market else 0)
+    if of_documents.names():
+        _remove_later(of_documents, ledger.head()[0].number)
+    if of_ads.names():
+        market = load_market(ledger)
+        _remove_later(of_ads, number_of(market.revision) if market else 0)
     if others := {*of_documents.path.parent.glob("[0-9]*")} - {of_documents.path}:
         real = {str(each.collection) for each in all_ledgers(ledger.connection).values()}
         for folder in others:

@@ -58,6 +58,12 @@ class State:
             names.add(network_file(self.network))
         return names
 
+    def has_lost_files(self) -> bool:
+        parts = self.parts.values()
+        arrays = [part.segment.numbers for part in parts]
+        arrays += [part.vectors.concepts.starts for part in parts if part.vectors]
+        return not all(map(is_still_filed, arrays + ([self.model.keys] if self.model else [])))
+
     def sweep(self, folder: Folder) -> None:
         sweep(folder, self.revision.number, self.files())
 
@@ -75,13 +81,13 @@ class Deriver:
     def analyzer(self) -> Analyzer:
         return analyzer_for(self.ledger.language)
 
-    def catch_up(self, known: State | None, relist: bool = False) -> State:
+    def catch_up(self, known: State | None, mend: bool = False) -> State:
         """Return the latest state, reusing what still holds of an earlier one.
 
-        With `relist`, look at the folder even if the revision is the same.
+        With `mend`, make any lost file again, even if the revision is the same.
         """
         head, last_number = self.ledger.head()
-        if known and known.revision == head and not relist:
+        if known and known.revision == head and not (mend and known.has_lost_files()):
             return known
         if known and not self.ledger.revisions({known.revision.number}) & {known.revision}:
             known = None  # the store was restored from a copy
