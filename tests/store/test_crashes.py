@@ -119,5 +119,5 @@ def test_a_full_disk_is_a_clear_error_or_only_costs_time(promises, tmp_path):
             assert "Traceback" not in outcome.errors
             assert ".draft" not in {file.suffix for file in derived_files(tmp_path)}
             said += outcome.errors
-    assert "cannot write to" in said or "cannot use" in said
+    assert "cannot write to" in said or "has free space" in said
     assert attempt(promises, "index").status == 0

@@ -101,6 +101,8 @@ def engine_for(name: str, connect: Callable[[], sqlite3.Connection], **pool: Any
             return BusyError(message)
         if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             return DamagedError(f"{message}; check the path, or restore a sound backup")
+        if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):  # the second, if even -shm fails
+            return StoreError(f"{message}; see that its disk has free space, and try again")
         return StoreError(message)
 
     # Transactions are begun by hand, since Python's driver leaves out DDL and reads.
