@@ -106,6 +106,8 @@ def counting_errors(work, *arguments, **options):
 
 def take_part(store, place, times, seconds, ready, tallies):
     with phil.open(store) as collection, ThreadPoolExecutor() as threads:
+        for _, read_kind in KINDS:  # which loads the kernels before the clock starts
+            read_kind(collection, 0)
         ready.wait()
         common = times, time.monotonic() + seconds
         if place < WRITERS:
