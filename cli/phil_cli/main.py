@@ -12,6 +12,7 @@ from typer import Exit, Option, Typer
 from phil import PhilError
 from phil_cli import (
     ads,
+    classifying,
     concepts,
     demo,
     distances,
@@ -52,6 +53,7 @@ app.command()(distances.similar)
 app.command()(distances.cluster)
 app.command()(threads.threads)
 app.command("eval")(searching.evaluate)
+app.add_typer(classifying.app, name="classify")
 app.add_typer(ads.app, name="ads")
 
 

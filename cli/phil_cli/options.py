@@ -9,7 +9,7 @@ from phil.search.options import Mode
 DEFAULT_DB = "phil.db"
 
 
-def _fraction(value: float) -> float:
+def fraction(value: float) -> float:
     if not 0 <= value <= 1:
         raise BadParameter(f"{value} is not from 0 to 1.")
     return value
@@ -26,7 +26,7 @@ Offset = Annotated[int, Option(min=0, metavar="N", help="How many hits to pass o
 Diversity = Annotated[
     float,
     Option(
-        callback=_fraction,
+        callback=fraction,
         metavar="0..1",
         help="0 orders by score, 0.5 gives each meaning places in proportion, 1 nearly evenly.",
     ),

@@ -11,6 +11,7 @@ Records = Sequence[Mapping[str, Any]]
 
 _WIDEST = 60
 _AMOUNTS = ("_micros", "bid", "daily_budget")
+_SHARES = ("accuracy", "precision", "recall", "f1")
 _FORMULA_STARTS = "=+-@＝＋－＠"
 
 
@@ -27,7 +28,8 @@ def show_table(records: Records, as_json: bool, empty: str) -> None:
     rows = [[_heading(name) for name in records[0]]]
     rows += [[_cut(cell_of(*item)) for item in record.items()] for record in records]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
-    to_right = [isinstance(v, int) or name.endswith(_AMOUNTS) for name, v in records[0].items()]
+    figures = _AMOUNTS + _SHARES
+    to_right = [isinstance(v, int) or name.endswith(figures) for name, v in records[0].items()]
     for row in rows:
         gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
         cells = zip(row, gaps, to_right, strict=True)
@@ -52,6 +54,8 @@ def cell_of(name: str, value: Any) -> str:
         return ""
     if name.endswith(_AMOUNTS):
         return amount_of(value)
+    if name in _SHARES:
+        return f"{value:.1%}"
     return plain(" | ".join(value) if isinstance(value, list) else str(value))
 
 

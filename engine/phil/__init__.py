@@ -10,7 +10,7 @@ from phil.progress import Progress, silent
 if TYPE_CHECKING:
     from phil.ads.slate import ShownAd, Slate
     from phil.collection import Collection
-    from phil.readers import read_documents, read_texts
+    from phil.readers import read_documents, read_records, read_texts
     from phil.search.answer import Answer, Hit, Meaning
     from phil.search.reranking import rerank
     from phil.summaries.summarizing import Summary, summarize
@@ -28,6 +28,7 @@ __all__ = [
     "Summary",
     "open",
     "read_documents",
+    "read_records",
     "read_texts",
     "rerank",
     "summarize",
@@ -43,6 +44,7 @@ _HOMES = {
     "Slate": "ads.slate",
     "Summary": "summaries.summarizing",
     "read_documents": "readers",
+    "read_records": "readers",
     "read_texts": "readers",
     "rerank": "search.reranking",
     "summarize": "summaries.summarizing",
@@ -59,8 +61,8 @@ def open(
 
 
 def __getattr__(name: str) -> object:
-    if name == "dpp":
-        return import_module("phil.dpp")
+    if name in ("classify", "dpp"):
+        return import_module(f"phil.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'phil' has no attribute {name!r}")
     return getattr(import_module(f"phil.{_HOMES[name]}"), name)

@@ -94,7 +94,7 @@ def stack(parts: Sequence[Rows]) -> Rows:
     return Rows(chain(starts), np.concatenate(columns), np.concatenate(values))
 
 
-def offsets(lengths: NDArray[Any]) -> Ints:
+def offsets(lengths: NDArray[Any] | Sequence[int]) -> Ints:
     """Return where each of a series of runs starts, and where the last one ends."""
     starts = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=starts[1:])

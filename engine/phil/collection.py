@@ -22,9 +22,10 @@ from phil.documents import (
     title_and_text,
     to_id,
 )
-from phil.errors import InputError, StoreError, check_whole
+from phil.errors import InputError, StoreError, check_name, check_whole
 from phil.index.model import Model
 from phil.index.snapshot import Snapshot
+from phil.kernels import in_batches
 from phil.progress import Progress, silent
 from phil.search import evaluation, ranking
 from phil.search.answer import Answer
@@ -35,15 +36,16 @@ from phil.store.database import Database
 from phil.store.networks import Recipe
 from phil.text.languages import language_named
 from phil.upkeep.keeper import Keeper
-from phil.upkeep.state import in_batches
 
 # Methods import what only they need, so that a process that searches does not wait for it.
 if TYPE_CHECKING:
     from phil.ads.desk import Ads
+    from phil.classify import ConceptVectorizer
     from phil.concepts.clustering import Cluster
     from phil.concepts.distances import Comparison, Neighbour
     from phil.concepts.generating import Generated
     from phil.concepts.listing import Concept
+    from phil.labelling.desk import Classifiers
     from phil.summaries.summarizing import Summary
     from phil.threads.finding import Thread
 
@@ -62,10 +64,7 @@ class Collection:
         collection: str = "default",
         progress: Progress = silent,
     ) -> None:
-        if not (
-            isinstance(collection, str) and collection.isprintable() and 0 < len(collection) <= 200
-        ):
-            raise InputError("a collection's name must be 1 to 200 printable characters")
+        check_name("a collection's name", collection)
         self._keeper = Keeper(Database(store), collection, progress)
 
     def __enter__(self) -> Self:
@@ -81,6 +80,12 @@ class Collection:
         from phil.ads.desk import Ads
 
         return Ads(self._keeper)
+
+    @cached_property
+    def classify(self) -> "Classifiers":
+        from phil.labelling.desk import Classifiers
+
+        return Classifiers(self._keeper)
 
     def close(self) -> None:
         if "ads" in vars(self):
@@ -127,9 +132,10 @@ class Collection:
 
         `texts`, such as a log of queries, are learned from too, but not indexed.
         """
+        from phil.index.learning import check_concepts
         from phil.upkeep import learning
 
-        learning.check_concepts(concepts)
+        check_concepts(concepts)
         check_whole("the seed", seed)
         self._keeper.state()  # so that a wrong store is reported before a long file is read
         recipe = Recipe(concepts, learning.lessons_from(texts, seed))
@@ -302,6 +308,13 @@ class Collection:
         check_whole("the seed", seed)
         return cluster(*self._with_concepts(), k, seed)
 
+    def vectorizer(self) -> "ConceptVectorizer":
+        """Return a scikit-learn transformer from texts to this collection's concept vectors."""
+        from phil.classify import ConceptVectorizer
+
+        snapshot, model = self._with_concepts()
+        return ConceptVectorizer(language=snapshot.analyzer.language, network=model).fit([])
+
     def threads(
         self,
         date_field: str,
@@ -342,9 +355,7 @@ class Collection:
 
     def export(self) -> Iterator[Record]:
         """Yield every document of one revision, in the order in which they were written."""
-        with self._keeper.reading() as ledger:
-            for stored in ledger.scan(1, ledger.head()[1]):
-                yield from_body(stored.body)
+        return self._keeper.records()
 
     def info(self) -> Record:
         state = self._keeper.state()

@@ -41,9 +41,9 @@ def to_document(record: Mapping[str, Any] | Document) -> Document:
         raise InputError(f"a document must be an object with an id, not {type(record).__name__}")
     stored = {"id": None, **record}  # the id comes first
     key = stored["id"] = to_id(stored["id"] if "id" in record else stored.pop("_id", None))
-    title, text = _searched(stored.get("title")), _searched(stored.get("text"))
+    title, text = searched(stored.get("title")), searched(stored.get("text"))
     if not stored.keys() <= OWN_KEYS:
-        text += "\n" + _searched([stored[name] for name in stored if name not in OWN_KEYS])
+        text += "\n" + searched([stored[name] for name in stored if name not in OWN_KEYS])
     try:
         body = _encode(stored)
     except UnicodeError:
@@ -115,7 +115,8 @@ def from_body(body: bytes | str) -> dict[str, Any]:
     return record
 
 
-def _searched(value: object) -> str:
+def searched(value: object) -> str:
+    """Return the text of a field's value."""
     return value if isinstance(value, str) else "\n".join(_leaves(value, MAX_NESTING))
 
 

@@ -22,3 +22,8 @@ class NoStoreError(StoreError):
 def check_whole(name: str, value: object, least: int = 0) -> None:
     if not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{name} must be a whole number from {least} up, not {value!r}")
+
+
+def check_name(what: str, name: object) -> None:
+    if not (isinstance(name, str) and name.isprintable() and 0 < len(name) <= 200):
+        raise InputError(f"{what} must be 1 to 200 printable characters")

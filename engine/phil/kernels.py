@@ -25,6 +25,7 @@ R = TypeVar("R")
 int64, uint64 = cast(Callable[[Any], int], np.int64), cast(Callable[[Any], int], np.uint64)
 float32 = cast(Callable[[Any], float], np.float32)
 
+_BATCH_BYTES = 2**20
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _INLINED = {"no_cpython_wrapper": True, "forceinline": True, "_nrt": False}
 _REORDERED = {"reassoc", "contract", "nsz"}  # not all of fastmath, which assumes no infinities
@@ -115,3 +116,15 @@ def in_parallel(work: Callable[[T], R], shards: Iterable[T]) -> Iterator[R]:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+
+
+def in_batches(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
+    batch, size = [], 0
+    for item in items:
+        batch.append(item)
+        size += size_of(item)
+        if size >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -5,6 +5,8 @@ import numpy as np
 from phil.arrays import Floats, Ints, Rows, rows_from
 from phil.kernels import guarded, kernel, uint64
 
+_SPARE_AXES, _ITERATIONS = 10, 6
+
 
 def unit_rows(rows: Rows) -> Rows:
     norms = np.sqrt(row_sums(rows._replace(values=rows.values**2)) + 1e-30).astype(np.float32)
@@ -28,12 +30,22 @@ def product(rows: Rows, matrix: Floats) -> Floats:
 @guarded
 def _product(starts: Ints, columns: Ints, values: Floats, matrix: Floats) -> Floats:
     result = np.zeros((len(starts) - 1, matrix.shape[1]), np.float32)
-    for row, sums in enumerate(result):
+    for row in range(len(result)):
+        sums = result[row]
         for entry in range(starts[row], starts[row + 1]):
             value, factors = values[entry], matrix[columns[entry]]
             for axis in range(min(len(sums), len(factors))):
                 sums[axis] += value * factors[axis]
     return result
+
+
+def main_axes(vectors: Rows, width: int, count: int, rng: np.random.Generator) -> Floats:
+    """Return the leading right singular vectors, by subspace iteration."""
+    columns = vectors.transposed(width)
+    axes = rng.standard_normal((width, count + _SPARE_AXES), np.float32)
+    for _ in range(_ITERATIONS):
+        axes = np.linalg.svd(product(columns, product(vectors, axes)), full_matrices=False)[0]
+    return np.ascontiguousarray(axes[:, :count])
 
 
 def strongest(rows: Rows, most: int) -> Rows:

@@ -75,7 +75,7 @@ def test_more_text_teaches_words_without_being_indexed_and_is_kept(store):
 
 
 def test_a_long_log_is_sampled_evenly(monkeypatch):
-    monkeypatch.setattr(learning, "_SAMPLE_TEXTS", 1000)
+    monkeypatch.setattr(learning, "SAMPLE_TEXTS", 1000)
     drawn = [int(text) for _, text in learning.lessons_from(map(str, range(20_000)), seed=0)]
     assert 850 < len(drawn) <= 1000
     assert sum(drawn) / len(drawn) == pytest.approx(10_000, rel=0.06)

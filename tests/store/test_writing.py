@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import phil
+from phil import kernels
 from phil.upkeep import state
 from samples import made_word, on_subjects, sample_documents, texts
 
@@ -37,7 +38,7 @@ def test_counts_and_records_come_back(store):
 @pytest.mark.parametrize("seed", range(3))
 def test_random_writes_agree_with_a_dictionary(store, seed, monkeypatch):
     monkeypatch.setattr(state, "SEGMENT_BYTES", 1000)  # so that one write spans several of each
-    monkeypatch.setattr(state, "_BATCH_BYTES", 300)
+    monkeypatch.setattr(kernels, "_BATCH_BYTES", 300)
     rng, held = random.Random(seed), {}
     with phil.open(store) as one, phil.open(store) as other, phil.open(store, "apart") as apart:
         one.index([])

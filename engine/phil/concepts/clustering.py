@@ -11,12 +11,11 @@ from phil.errors import InputError
 from phil.index.model import Model, label_of
 from phil.index.snapshot import Snapshot
 from phil.kernels import thread_count
-from phil.sparse import product, strongest, summed
+from phil.sparse import main_axes, product, strongest, summed
 from phil.text.bags import count_terms
 
 # Vectors are projected on their main axes, so that neighbouring concepts count as alike.
 _AXES_PER_CLUSTER, _FEWEST_AXES, _MOST_AXES = 2, 8, 128
-_SPARE_AXES, _ITERATIONS = 10, 6
 _SAMPLE = 30_000  # documents that the axes and the centres are fitted to
 _RESTARTS = 8
 _CHOICES = (*range(2, 13), 14, 16, 18, 20, 24, 28, 32, 40, 48)
@@ -43,7 +42,7 @@ def cluster(snapshot: Snapshot, model: Model, k: int | None, seed: int) -> list[
     rng, positions, width = np.random.default_rng(seed), snapshot.by_id(), model.network.concepts
     vectors = snapshot.concepts(positions)
     sample = rng.permutation(len(positions))[:_SAMPLE]
-    axes = _main_axes(vectors.take(sample), width, _axes_for(k or max(_CHOICES)), rng)
+    axes = main_axes(vectors.take(sample), width, _axes_for(k or max(_CHOICES)), rng)
     points = product(vectors, axes)
     k = k or _chosen_count(points[sample[:_TRIED_ON]], rng)
     points = _on_sphere(points[:, : _axes_for(k)])
@@ -62,15 +61,6 @@ def cluster(snapshot: Snapshot, model: Model, k: int | None, seed: int) -> list[
 
 def _axes_for(k: int) -> int:
     return min(max(_AXES_PER_CLUSTER * k, _FEWEST_AXES), _MOST_AXES)
-
-
-def _main_axes(vectors: Rows, width: int, count: int, rng: np.random.Generator) -> Floats:
-    """Return the leading right singular vectors, by subspace iteration."""
-    columns = vectors.transposed(width)
-    axes = rng.standard_normal((width, count + _SPARE_AXES), np.float32)
-    for _ in range(_ITERATIONS):
-        axes = np.linalg.svd(product(columns, product(vectors, axes)), full_matrices=False)[0]
-    return np.ascontiguousarray(axes[:, :count])
 
 
 def _on_sphere(points: Floats) -> Floats:

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic
+from typing import Any
 
 from sqlalchemy import Connection
 
+from phil.documents import from_body
 from phil.errors import InputError, NoStoreError
 from phil.index.files import Folder
 from phil.progress import Progress
@@ -94,6 +96,11 @@ class Keeper:
             cache = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
             place, mode = Path(cache, "phil", origin.token), 0o600
         return Folder(place.joinpath(*inner), mode)
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        with self.reading() as ledger:
+            for stored in ledger.scan(1, ledger.head()[1]):
+                yield from_body(stored.body)
 
     def close(self) -> None:
         self._state = None

@@ -5,26 +5,15 @@ from random import Random
 
 from phil.documents import UNSTORABLE, Text, as_records, title_and_text
 from phil.errors import InputError
+from phil.index.learning import SAMPLE_TEXTS, SAMPLE_TOKENS, learn_from, sample_of
 from phil.index.snapshot import Snapshot
-from phil.network.learning import PASSES, learn
 from phil.store.networks import Recipe, last_learned, last_recipe
-from phil.text.analyzer import Tokens, join_tokens
-from phil.text.terminals import learn_vocabulary
+from phil.text.analyzer import join_tokens
 from phil.upkeep.keeper import Keeper
 from phil.upkeep.staleness import FEWEST_DOCUMENTS, is_due
 
-MAX_CONCEPTS = 20_000
-_FEWEST_TRIED, _MOST_TRIED = 32, 2_000  # the second bounds the time that learning takes
-_TEXTS_PER_CONCEPT = 6
-_SAMPLE_TEXTS, _FEWEST_SAMPLED = 64_000, 20
-_SAMPLE_TOKENS = 8_000_000
 _TITLE_TOKENS = 10  # ads as short as this teach little, so they may not outnumber the documents
-_LESSON_CHARACTERS = 6 * _SAMPLE_TOKENS
-
-
-def check_concepts(concepts: int | None) -> None:
-    if concepts is not None and not (isinstance(concepts, int) and 1 <= concepts <= MAX_CONCEPTS):
-        raise InputError(f"concepts must be from 1 to {MAX_CONCEPTS:,}, not {concepts!r}")
+_LESSON_CHARACTERS = 6 * SAMPLE_TOKENS
 
 
 def lessons_from(texts: Iterable[Text], seed: int) -> list[tuple[str, str]]:
@@ -36,7 +25,7 @@ def lessons_from(texts: Iterable[Text], seed: int) -> list[tuple[str, str]]:
         if (title or text) and (lot := rng.random()) < bar:
             drawn.append((lot, UNSTORABLE.sub(" ", title), UNSTORABLE.sub(" ", text)))
             size += len(title) + len(text)
-        while len(drawn) > _SAMPLE_TEXTS or (size > _LESSON_CHARACTERS and len(drawn) > 1):
+        while len(drawn) > SAMPLE_TEXTS or (size > _LESSON_CHARACTERS and len(drawn) > 1):
             bar *= 0.9
             drawn = [kept for kept in drawn if kept[0] < bar]
             size = sum(len(title) + len(text) for _, title, text in drawn)
@@ -60,31 +49,18 @@ def learn_network(keeper: Keeper, recipe: Recipe, seed: int, ads: Snapshot | Non
     analyzer = state.analyzer
     parts, documents = [], state.snapshot.documents
     if documents:
-        parts.append(_sample_of(state.snapshot, _SAMPLE_TEXTS))
+        parts.append(sample_of(state.snapshot, SAMPLE_TEXTS))
     if ads and ads.documents:
         would_swamp = documents >= FEWEST_DOCUMENTS and ads.mean_tokens < _TITLE_TOKENS
-        parts.append(
-            _sample_of(ads, min(documents, _SAMPLE_TEXTS) if would_swamp else _SAMPLE_TEXTS)
-        )
+        parts.append(sample_of(ads, min(documents, SAMPLE_TEXTS) if would_swamp else SAMPLE_TEXTS))
     if not parts:
         raise InputError(
             "the collection has no documents to learn from; add some with `phil index`"
         )
-    keeper.progress("Learning concepts", 0, PASSES)
     if recipe.lessons:
         parts.append(analyzer.split(text for lesson in recipe.lessons for text in lesson))
-    vocabulary, texts = learn_vocabulary(analyzer, join_tokens(parts))
-    network = learn(
-        texts,
-        vocabulary.readable(),
-        recipe.concepts or min(max(texts.height // _TEXTS_PER_CONCEPT, _FEWEST_TRIED), _MOST_TRIED),
-        seed,
-        on_pass=lambda: keeper.progress("Learning concepts", 1, PASSES),
+    vocabulary, network = learn_from(
+        analyzer, join_tokens(parts), recipe.concepts, seed, keeper.progress
     )
     with keeper.writing() as write:
         write.set_network(vocabulary, network, state, recipe)
-
-
-def _sample_of(snapshot: Snapshot, most: int) -> Tokens:
-    size = max(int(_SAMPLE_TOKENS / snapshot.mean_length), _FEWEST_SAMPLED)
-    return snapshot.sample(min(size, most))

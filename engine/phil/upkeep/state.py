@@ -1,9 +1,8 @@
 """Which segments and network make up a revision, and how they are found or made again."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeVar
 
 from phil.documents import Document, from_body, to_document
 from phil.index.files import Folder
@@ -11,7 +10,7 @@ from phil.index.model import Model
 from phil.index.segment import Batch, Segment, analyze, build_segment
 from phil.index.snapshot import Part, Snapshot
 from phil.index.vectors import Vectors, build_vectors
-from phil.kernels import in_parallel
+from phil.kernels import in_batches, in_parallel
 from phil.progress import Progress
 from phil.store.ledger import Ledger, Revision
 from phil.store.networks import last_learned, load_network
@@ -19,9 +18,7 @@ from phil.text.analyzer import Analyzer, analyzer_for
 from phil.upkeep.names import Span, network_file, span_of
 
 SEGMENT_BYTES = 128 * 2**20  # of stored documents; bounds the memory that indexing takes
-_BATCH_BYTES = 2**20
 
-T = TypeVar("T")
 Numbered = list[tuple[int, Document]]
 
 
@@ -161,15 +158,3 @@ class Deriver:
             name, Model.of(self.analyzer, *load_network(self.ledger)).to_arrays()
         )
         return Model.from_arrays(arrays)
-
-
-def in_batches(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
-    batch, size = [], 0
-    for item in items:
-        batch.append(item)
-        size += size_of(item)
-        if size >= _BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

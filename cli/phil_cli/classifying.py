@@ -1,0 +1,184 @@
+"""The `classify` commands."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, BadParameter, Option, Typer
+
+import phil
+from phil.labelling.options import DEFAULT_NAME, Kind
+from phil_cli.options import DEFAULT_DB, Db, Encoding, Json, Language, Name, Seed, fraction
+from phil_cli.output import counted, plain, tell, write_json
+from phil_cli.tables import show_table
+from phil_cli.waiting import bars, opened
+
+if TYPE_CHECKING:
+    from phil.labelling.classifier import Prediction
+    from phil.labelling.reports import Report
+
+app = Typer(help="Train classifiers, and label texts.", no_args_is_help=True, rich_markup_mode=None)
+
+Files = Annotated[
+    list[str] | None,
+    Argument(
+        metavar="[FILE]...", help="By default, the collection's documents.", show_default=False
+    ),
+]
+Classifier = Annotated[
+    str, Option("--name", metavar="NAME", help="Keeps several classifiers apart.")
+]
+TextFields = Annotated[
+    list[str] | None, Option(metavar="NAME", help="A field to read; it may be repeated.")
+]
+
+
+@app.command()
+def train(
+    label_field: Annotated[str, Option(metavar="NAME", help="The field that holds the label.")],
+    files: Files = None,
+    name: Classifier = DEFAULT_NAME,
+    model: Annotated[Kind, Option(case_sensitive=False, help="What to fit.")] = Kind.BLEND,
+    text_field: TextFields = None,
+    language: Language = None,
+    encoding: Encoding = None,
+    seed: Seed = 0,
+    db: Db = DEFAULT_DB,
+    collection: Name = "default",
+    as_json: Json = False,
+) -> None:
+    """Learn from labelled texts, and report the cross-validated accuracy."""
+    with opened(db, collection) as store:
+        report = store.classify.train(
+            phil.read_records(files, encoding=encoding) if files else None,
+            label_field=label_field,
+            name=name,
+            model=model,
+            text_fields=text_field or (),
+            language=language,
+            seed=seed,
+        )
+    if as_json:
+        write_json(report)
+    else:
+        _show_report(report)
+
+
+@app.command()
+def predict(
+    files: Files = None,
+    text: Annotated[
+        list[str] | None, Option(metavar="TEXT", help="A text to label; it may be repeated.")
+    ] = None,
+    name: Classifier = DEFAULT_NAME,
+    explain: Annotated[
+        bool, Option("--explain", help="Show the words and concepts behind it.")
+    ] = False,
+    write: Annotated[
+        str | None, Option(metavar="FIELD", help="Store each label in its document.")
+    ] = None,
+    min_probability: Annotated[
+        float, Option(callback=fraction, metavar="0..1", help="Write no label that is less sure.")
+    ] = 0.0,
+    overwrite: Annotated[bool, Option("--overwrite", help="Write over a field's value.")] = False,
+    id_field: Annotated[
+        str | None, Option(metavar="NAME", help="The field that holds the id.")
+    ] = None,
+    text_field: TextFields = None,
+    encoding: Encoding = None,
+    seed: Seed = 0,
+    db: Db = DEFAULT_DB,
+    collection: Name = "default",
+    as_json: Json = False,
+) -> None:
+    """Give each text a label and its probability."""
+    if files and text:
+        raise BadParameter("give either FILE or --text.")
+    if write is None and (min_probability or overwrite):
+        raise BadParameter("--min-probability and --overwrite go with --write.")
+    with opened(db, collection) as store:
+        predictions = store.classify.predict_each(
+            phil.read_records(files, encoding=encoding, id_field=id_field) if files else text,
+            name=name,
+            text_fields=text_field or (),
+            explain=explain,
+            write=write,
+            min_probability=min_probability,
+            overwrite=overwrite,
+        )
+        bars.clear()
+        shown, written = _show_predictions(predictions, as_json)
+    if write is not None:
+        others = "; the others have a value there, no text, or too unsure a label" * (
+            written < shown
+        )
+        tell(f'Wrote "{write}" into {written:,} of {counted(shown, "document")}{others}.')
+
+
+@app.command("list")
+def list_(db: Db = DEFAULT_DB, collection: Name = "default", as_json: Json = False) -> None:
+    """Show the collection's classifiers."""
+    with opened(db, collection) as store:
+        reports = store.classify.list()
+    if as_json:
+        for report in reports:
+            write_json(report)
+    else:
+        show_table([*map(_summary, reports)], False, "There are no classifiers.")
+
+
+@app.command()
+def delete(
+    name: Annotated[str, Argument(metavar="NAME", show_default=False)],
+    db: Db = DEFAULT_DB,
+    collection: Name = "default",
+    as_json: Json = False,
+) -> None:
+    """Delete a classifier."""
+    with opened(db, collection) as store:
+        store.classify.delete(name)
+    if as_json:
+        write_json({"deleted": name})
+    else:
+        print(plain(f'Deleted the classifier "{name}".'))
+
+
+def _show_report(report: "Report") -> None:
+    from msgspec.structs import asdict
+
+    sizes = f"{counted(report.examples, 'example')} of {len(report.classes):,} classes"
+    fields, concepts = ", ".join(report.text_fields), counted(report.concepts, "concept")
+    print(plain(f'Trained "{report.name}" on {sizes}, reading {fields}, with {concepts}.'))
+    left_out = {
+        "no label": report.unlabelled,
+        "several labels": report.multilabelled,
+        "no text": report.textless,
+    }
+    for cause, rows in left_out.items():
+        if rows:
+            print(f"Left out {counted(rows, 'row')} with {cause}.")
+    if report.accuracy is None:
+        print("Its accuracy is unknown, since no class has two different examples.\n")
+    else:
+        print(f"Cross-validated accuracy: {report.accuracy:.1%} of {report.tested:,}.\n")
+    show_table([asdict(each) | {"label": str(each.label)} for each in report.classes], False, "")
+
+
+def _show_predictions(predictions: "Iterable[Prediction]", as_json: bool) -> tuple[int, int]:
+    shown = written = 0
+    for each in predictions:
+        shown, written = shown + 1, written + bool(each.written)
+        if as_json:
+            write_json(each)
+            continue
+        print(plain(f"{each.id}  {each.label}  {min(each.probability, 0.999):.1%}"))
+        for kind, reasons in ("words", each.words), ("concepts", each.concepts):
+            if reasons:
+                parts = (f"{reason.text} +{reason.weight:.2f}" for reason in reasons)
+                print(plain(f"    {kind}: {'; '.join(parts)}"))
+    return shown, written
+
+
+def _summary(report: "Report") -> dict[str, Any]:
+    names = "name", "model", "label_field", "examples"
+    figures = {"classes": len(report.classes), "accuracy": report.accuracy}
+    return {name: getattr(report, name) for name in names} | figures

@@ -1,0 +1,1 @@
+"""Classifiers that are trained on labelled texts and kept in the store."""
