@@ -1,6 +1,8 @@
 """The manual's Python examples run."""
 
 import re
+import runpy
+import sys
 from pathlib import Path
 
 import pytest
@@ -20,3 +22,9 @@ def test_examples(page, tmp_path, monkeypatch):
     assert examples
     for example in examples:
         exec(example, {})
+
+
+def test_the_example_draws_the_boundaries(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["", str(tmp_path / "boundaries.svg")])
+    runpy.run_path(ROOT / "examples" / "decision_boundaries.py")
+    assert (tmp_path / "boundaries.svg").read_text("utf-8").count("100% right") == 2

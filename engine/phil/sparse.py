@@ -3,7 +3,7 @@
 import numpy as np
 
 from phil.arrays import Floats, Ints, Rows, rows_from
-from phil.kernels import guarded, kernel, uint64
+from phil.kernels import float32, guarded, helper, kernel, uint64
 
 _SPARE_AXES, _ITERATIONS = 10, 6
 
@@ -31,12 +31,26 @@ def product(rows: Rows, matrix: Floats) -> Floats:
 def _product(starts: Ints, columns: Ints, values: Floats, matrix: Floats) -> Floats:
     result = np.zeros((len(starts) - 1, matrix.shape[1]), np.float32)
     for row in range(len(result)):
-        sums = result[row]
-        for entry in range(starts[row], starts[row + 1]):
-            value, factors = values[entry], matrix[columns[entry]]
-            for axis in range(min(len(sums), len(factors))):
-                sums[axis] += value * factors[axis]
+        stop = starts[row + 1]
+        for entry in range(starts[row], stop, 4):  # four at once, so that their reads overlap
+            b, c, d = min(entry + 1, stop - 1), min(entry + 2, stop - 1), min(entry + 3, stop - 1)
+            _add_four(
+                result[row],
+                values[entry], matrix[columns[entry]],
+                values[b] * float32(entry + 1 < stop), matrix[columns[b]],
+                values[c] * float32(entry + 2 < stop), matrix[columns[c]],
+                values[d] * float32(entry + 3 < stop), matrix[columns[d]],
+            )  # fmt: skip
     return result
+
+
+@helper
+def _add_four(
+    sums: Floats, a: float, ra: Floats, b: float, rb: Floats,
+    c: float, rc: Floats, d: float, rd: Floats,
+) -> None:  # fmt: skip
+    for axis in range(len(sums)):
+        sums[axis] += (a * ra[axis] + b * rb[axis]) + (c * rc[axis] + d * rd[axis])
 
 
 def main_axes(vectors: Rows, width: int, count: int, rng: np.random.Generator) -> Floats:

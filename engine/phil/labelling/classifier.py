@@ -12,10 +12,10 @@ from phil.arrays import Floats
 from phil.index.files import flattened, unflattened
 from phil.labelling.explaining import Reason, reasons_for
 from phil.labelling.features import Features
+from phil.labelling.keys import Keyed, Spellings
 from phil.labelling.reports import Label, Report
 from phil.labelling.scoring import Scorer, of_classes, probabilities_of
-from phil.labelling.terms import Keyed
-from phil.text.analyzer import Analyzer
+from phil.text.analyzer import Analyzer, tokens_of
 
 
 class Prediction(Struct, omit_defaults=True, gc=False):
@@ -30,6 +30,7 @@ class Prediction(Struct, omit_defaults=True, gc=False):
 class Parameters(NamedTuple):
     """Stores hold these arrays in this order, so a change needs a migration."""
 
+    spellings: Spellings
     features: Features
     scorer: Scorer
     sharpness: Floats  # one number, by which the scores are multiplied
@@ -54,8 +55,8 @@ class Classifier:
 
     def predict(self, ids: list[str], texts: list[str], explain: bool) -> list[Prediction]:
         """`texts` has a title and a text for each id."""
-        features, scorer, sharpness, offsets = self.parameters
-        keyed = Keyed.of(self.analyzer, self.analyzer.split(texts))
+        spellings, features, scorer, sharpness, offsets = self.parameters
+        keyed = Keyed.of(self.analyzer, tokens_of(texts), spellings)
         blocks = features.weigh(features.counts(keyed))
         units = scorer.of_units(blocks, features.starts())
         chances = probabilities_of(sharpness * of_classes(units) + offsets)

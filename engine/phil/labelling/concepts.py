@@ -4,18 +4,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phil.arrays import Floats, Keys, Rows, Strings, pack
+from phil.arrays import Floats, Rows, Strings, pack
 from phil.index.model import Model
-from phil.labelling.terms import Keyed
+from phil.labelling.keys import Keyed, Table
 from phil.network.embedding import embed
-from phil.sparse import main_axes, product
-from phil.text.bags import count_terms, places_in
+from phil.sparse import main_axes, product, strongest
+from phil.text.bags import count_terms
 
-_AXES = 64  # 32 to 128 differ little on the labelled sets
+_AXES = 32  # up to 128 differ little on the labelled sets
+_LINKS = 8  # of each terminal; the weaker ones cost time and tell little
 
 
 class Concepts(NamedTuple):
-    keys: Keys  # of the terminals, ascending
+    terminals: Table
     weights: Floats
     loadings: Rows
     labels: Strings
@@ -28,7 +29,10 @@ class Concepts(NamedTuple):
         count = model.network.concepts
         labels = pack([model.label(concept).encode() for concept in range(count)])
         axes = np.zeros((count, 0), np.float32)
-        concepts = cls(model.keys, model.weights, model.loadings, labels, axes, axes.sum(axis=0))
+        loadings = strongest(model.loadings, _LINKS)
+        concepts = cls(
+            Table.of(model.keys), model.weights, loadings, labels, axes, axes.sum(axis=0)
+        )
         if not len((vectors := concepts.vectors(texts)).columns):
             return concepts
         axes = main_axes(vectors, count, _AXES, rng)
@@ -37,8 +41,8 @@ class Concepts(NamedTuple):
         return concepts._replace(axes=axes * spread, centre=points.mean(axis=0) * spread)
 
     def vectors(self, texts: Keyed) -> Rows:
-        terminals = places_in(self.keys, texts.terms)[texts.tokens.words]
-        bags = Rows(*count_terms(terminals, texts.tokens.starts, len(self.keys)))
+        terminals = self.terminals.places(texts.terms)[texts.tokens.words]
+        bags = Rows(*count_terms(terminals, texts.tokens.starts, len(self.weights)))
         return embed(self.loadings, self.weights, len(self.axes), bags)
 
     def points(self, vectors: Rows) -> tuple[Rows, Floats]:

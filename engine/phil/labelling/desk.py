@@ -13,7 +13,7 @@ from phil.labelling import shelf
 from phil.labelling.classifier import Classifier, Prediction
 from phil.labelling.fields import Record
 from phil.labelling.options import DEFAULT_NAME, Kind, kind_named
-from phil.labelling.predicting import items_of, predict_all
+from phil.labelling.predicting import batches_of, predict_all
 from phil.labelling.reports import Report
 from phil.store.classifiers import remove_classifier, tokens_of
 from phil.text.analyzer import analyzer_for
@@ -97,14 +97,14 @@ class Classifiers:
         """
         classifier = self._classifier(name)
         given = self._keeper.records() if texts is None else texts
-        items = items_of(classifier, given, _listed(text_fields), keyed=write is not None)
+        batches = batches_of(classifier, given, _listed(text_fields), keyed=write is not None)
         if write is None:
-            return predict_all(classifier, items, explain)
+            return predict_all(classifier, batches, explain)
         from phil.labelling.writing import Writing
 
         writing = Writing(write, min_probability, overwrite, must_exist=texts is not None)
         return iter(
-            writing.run(self._keeper, predict_all(classifier, writing.note(items), explain))
+            writing.run(self._keeper, predict_all(classifier, writing.note(batches), explain))
         )
 
     def list(self) -> builtins.list[Report]:

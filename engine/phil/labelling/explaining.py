@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from phil.arrays import Floats, Ints, Rows
 from phil.labelling.features import Blocks, Features
+from phil.labelling.keys import Keyed
 from phil.labelling.scoring import Scorer
-from phil.labelling.terms import Keyed
 
 _WORDS, _CONCEPTS = 8, 3
 
@@ -29,7 +29,8 @@ def reasons_for(
 ) -> Iterator[tuple[list[Reason], list[Reason]]]:
     """Yield each text's words and concepts. A class is stood for by its likeliest unit."""
     spellings, (_, tokens, starts) = texts.tokens.spellings(), texts.tokens
-    places = features.words.places(texts.words)[tokens], features.pairs.places(texts.pairs())
+    of_words, of_pairs = features.words.table.places, features.pairs.table.places
+    places = of_words(texts.words)[tokens], of_pairs(texts.pairs())
     weights = Blocks(*np.split(scorer.weights, features.starts()[1:-1]))
     concepts, scales = features.concepts, features.concepts.points(blocks.concepts)[1]
 

@@ -4,7 +4,8 @@ from typing import Generic, NamedTuple, TypeVar
 
 from phil.arrays import Ints, Rows, offsets
 from phil.labelling.concepts import Concepts
-from phil.labelling.terms import Keyed, Terms
+from phil.labelling.keys import Keyed
+from phil.labelling.terms import Terms
 
 T = TypeVar("T")
 
@@ -23,14 +24,14 @@ class Features(NamedTuple):
 
     def starts(self) -> Ints:
         """Return where each block's columns start, and where the last one's end."""
-        return offsets([len(self.words.keys), len(self.pairs.keys), *self.concepts.axes.shape])
+        return offsets([len(self.words.idf), len(self.pairs.idf), *self.concepts.axes.shape])
 
     def counts(self, texts: Keyed) -> Blocks[Rows]:
         _, words, starts = texts.tokens
         vectors = self.concepts.vectors(texts)
         return Blocks(
-            self.words.counts(self.words.places(texts.words)[words], starts),
-            self.pairs.counts(self.pairs.places(texts.pairs()), starts),
+            self.words.counts(self.words.table.places(texts.words)[words], starts),
+            self.pairs.counts(self.pairs.table.places(texts.pairs()), starts),
             vectors,
             self.concepts.points(vectors)[0],
         )

@@ -7,8 +7,7 @@ import numpy as np
 from phil.arrays import Floats, Ints
 from phil.kernels import in_parallel
 from phil.labelling.blending import Blend, fit_blend, spreads_of
-from phil.labelling.classifier import Parameters
-from phil.labelling.features import Blocks
+from phil.labelling.features import Blocks, Features
 from phil.labelling.folds import FOLDS, NEVER
 from phil.labelling.members import Member
 from phil.labelling.scoring import Scorer, of_classes
@@ -20,7 +19,10 @@ _SEEN_SAMPLE = 1_000
 
 
 class Fitted(NamedTuple):
-    parameters: Parameters
+    features: Features
+    scorer: Scorer
+    sharpness: Floats
+    offsets: Floats
     guesses: Ints  # each example's class by the models that had not seen it, or NEVER
 
 
@@ -55,7 +57,7 @@ def fit(
     guesses[tested] = _guesses(held_out, classes[tested], folds[tested], spreads)
     features = counted.features_for(folds != _ALL)
     blend = fit_blend(held_out, classes[tested], spreads)
-    return Fitted(Parameters(features, *_merged(scorers, blend)), guesses)
+    return Fitted(features, *_merged(scorers, blend), guesses)
 
 
 def _guesses(scores: Floats, classes: Ints, folds: Ints, spreads: Floats) -> Ints:

@@ -7,19 +7,19 @@ from phil.index.learning import SAMPLE_TEXTS, model_from, sample_size
 from phil.index.model import Model
 from phil.index.snapshot import Snapshot
 from phil.kernels import in_batches, in_parallel
-from phil.labelling.classifier import Classifier
+from phil.labelling.classifier import Classifier, Parameters
 from phil.labelling.concepts import Concepts
 from phil.labelling.examples import Examples
 from phil.labelling.fields import Record, key_of, read_fields
 from phil.labelling.fitting import fit
 from phil.labelling.folds import folds_of
+from phil.labelling.keys import Keyed, Spellings
 from phil.labelling.members import MEMBERS
 from phil.labelling.options import Kind
 from phil.labelling.reports import Report, results_of
-from phil.labelling.terms import Keyed
 from phil.labelling.vocabulary import Counted
 from phil.progress import Progress
-from phil.text.analyzer import Analyzer, Tokens, join_tokens
+from phil.text.analyzer import Analyzer, Tokens, join_tokens, tokens_of
 
 
 def train(
@@ -36,18 +36,18 @@ def train(
     records = _sample_of(snapshot) if snapshot else []
     known = set(examples.texts)
     texts = (read_fields(record, examples.text_fields) for record in records)
-    labelled = _split(analyzer, examples.texts)
-    unlabelled = _split(analyzer, [text for text in texts if any(text) and text not in known])
+    labelled = _split(examples.texts)
+    unlabelled = _split([text for text in texts if any(text) and text not in known])
     everything = join_tokens([labelled, unlabelled])
     model = _usable_model(snapshot, records, label_field, len(classes))
     model = model or model_from(analyzer, everything, None, seed, progress)
     concepts = Concepts.of(model, Keyed.of(analyzer, everything), rng)
     units = len(examples.labels) * max(member.units for member in members)
-    counted = Counted.of(
-        Keyed.of(analyzer, labelled), Keyed.of(analyzer, unlabelled), concepts, units
+    keyed = Keyed.of(analyzer, labelled)
+    counted = Counted.of(keyed, Keyed.of(analyzer, unlabelled), concepts, units)
+    fitted = fit(
+        counted, classes, folds_of(classes, examples.firsts(), rng), members, seed, progress
     )
-    folds = folds_of(classes, examples.firsts(), rng)
-    parameters, guesses = fit(counted, classes, folds, members, seed, progress)
     report = Report(
         name,
         str(kind),
@@ -58,9 +58,9 @@ def train(
         examples.multilabelled,
         examples.textless,
         model.network.concepts,
-        *results_of(examples.labels, classes, guesses),
+        *results_of(examples.labels, classes, fitted.guesses),
     )
-    return Classifier(analyzer, report, parameters)
+    return Classifier(analyzer, report, Parameters(Spellings.of(keyed), *fitted[:4]))
 
 
 def _sample_of(snapshot: Snapshot) -> list[Record]:
@@ -81,9 +81,9 @@ def _usable_model(
     return None if any(key_of(label_field, record) for record in records) else snapshot.model
 
 
-def _split(analyzer: Analyzer, texts: list[tuple[str, str]]) -> Tokens:
+def _split(texts: list[tuple[str, str]]) -> Tokens:
     def split(batch: list[tuple[str, str]]) -> Tokens:
-        return analyzer.split(text for pair in batch for text in pair)
+        return tokens_of(text for pair in batch for text in pair)
 
     batches = in_batches(texts, lambda pair: len(pair[0]) + len(pair[1]))
     return join_tokens([*in_parallel(split, batches)] or [split([])])

@@ -7,10 +7,12 @@ import numpy as np
 from phil.arrays import Flags, Floats, Ints, Keys, Rows
 from phil.labelling.concepts import Concepts
 from phil.labelling.features import Blocks, Features
-from phil.labelling.terms import NO_PAIR, Keyed, Terms
+from phil.labelling.keys import NO_PAIR, Keyed
+from phil.labelling.terms import Terms
 from phil.text.bags import count_terms, number_keys
 
-_MOST_WEIGHTS, _FEWEST_TERMS = 2**24, 10_000  # the rarest terms go first
+# The rarest terms are left out, the more so where each has a weight for many classes.
+_MOST_TERMS, _MOST_WEIGHTS, _FEWEST_TERMS = 200_000, 2**25, 10_000
 _FEWEST_HOLDERS = 2  # of a pair, among the examples
 
 
@@ -29,15 +31,18 @@ class Counted:
         words, pairs = _holders(examples.words[tokens], starts), _holders(examples.pairs(), starts)
         pairs[1][(pairs[1] < _FEWEST_HOLDERS) | (pairs[0] == NO_PAIR)] = 0
         holders = np.append(words[1], pairs[1])
+        room = np.clip(_MOST_WEIGHTS // units, _FEWEST_TERMS, _MOST_TERMS)
         kept = np.zeros(len(holders), np.bool_)
-        kept[np.argsort(-holders, kind="stable")[: max(_MOST_WEIGHTS // units, _FEWEST_TERMS)]] = 1
+        kept[np.argsort(-holders, kind="stable")[:room]] = True
         flags = np.split(kept & (holders > 0), [len(words[0])])
         known, paired = (
             Terms.of(np.sort(keys[flag]))
             for (keys, _), flag in zip((words, pairs), flags, strict=True)
         )
         features = Features(known, paired, concepts)
-        held = known.counts(known.places(others.words)[others.tokens.words], others.tokens.starts)
+        held = known.counts(
+            known.table.places(others.words)[others.tokens.words], others.tokens.starts
+        )
         return cls(features, features.counts(examples), held.height, _column_counts(held, known))
 
     def features_for(self, examples: Flags) -> Features:
@@ -63,7 +68,7 @@ def _holders(keys: Keys, starts: Ints) -> tuple[Keys, Ints]:
 
 
 def _column_counts(rows: Rows, terms: Terms) -> Ints:
-    return np.bincount(rows.columns, minlength=len(terms.keys))
+    return np.bincount(rows.columns, minlength=len(terms.idf))
 
 
 def _idf(holders: Ints, texts: int) -> Floats:

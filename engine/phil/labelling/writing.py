@@ -9,7 +9,7 @@ from phil.errors import InputError, check_name
 from phil.kernels import in_batches
 from phil.labelling.classifier import Prediction
 from phil.labelling.fields import key_of
-from phil.labelling.predicting import Item
+from phil.labelling.predicting import Batch
 from phil.store.database import in_chunks
 from phil.store.ledger import Ledger
 from phil.upkeep.keeper import Keeper
@@ -32,12 +32,12 @@ class Writing:
         if not (isinstance(self.min_probability, Real) and 0 <= self.min_probability <= 1):
             raise InputError(f"min_probability must be from 0 to 1, not {self.min_probability!r}")
 
-    def note(self, items: Iterable[Item]) -> Iterator[Item]:
+    def note(self, batches: Iterable[Batch]) -> Iterator[Batch]:
         """Pass texts on, and remember the empty ones, whose label is only the commonest."""
-        for key, title, text in items:
-            if not (title.strip() or text.strip()):
-                self._textless.add(key)
-            yield key, title, text
+        for batch in batches:
+            texts = zip(batch.ids, batch.texts[::2], batch.texts[1::2], strict=True)
+            self._textless.update(key for key, title, text in texts if not (title + text).strip())
+            yield batch
 
     def run(self, keeper: Keeper, predictions: Iterable[Prediction]) -> list[Prediction]:
         """Predict first, and then write all or none, into the documents as they are by then."""

@@ -6,7 +6,7 @@ Beliefs are nearly all or nothing, and rank badly. These vectors are graded.
 import numpy as np
 
 from phil.arrays import Floats, Ints, Rows
-from phil.kernels import guarded, uint64
+from phil.kernels import guarded, helper, int64, uint64
 from phil.network.model import Network
 from phil.sparse import summed
 
@@ -14,6 +14,10 @@ _SATURATION = 1.6  # of a terminal's count, as in BM25
 WIDTH = 32  # the strongest concepts kept; ranking is no better with more
 _SOFTNESS = 0.35  # chosen on the retrieval sets, where 0.25 to 0.55 differ little
 _CROWDING = 0.5  # weakens concepts that are in every vector, which would blur FAISS's lists
+_STEPS, _STEP_BITS = (
+    64,
+    20,
+)  # a positive float's bits rise with it, by 2**20 for an eighth of an octave
 
 
 def loadings_of(
@@ -48,8 +52,10 @@ def _embed(
 ) -> tuple[Ints, Ints, Floats]:  # fmt: skip
     starts = np.zeros(len(text_starts), np.int64)
     room = (len(starts) - 1) * WIDTH
-    columns, values = np.empty(room, np.uint32), np.empty(room, np.float32)
+    columns, values = np.zeros(room, np.uint32), np.zeros(room, np.float32)
     sums, touched = np.zeros(concepts, np.float32), np.empty(concepts + 1, np.uint32)
+    totals, tally = np.empty(concepts + 1, np.float32), np.empty(_STEPS, np.int64)
+    bits = totals.view(np.uint32)
     for text in range(len(starts) - 1):
         seen = 0
         for entry in range(text_starts[text], text_starts[text + 1]):
@@ -59,16 +65,14 @@ def _embed(
                 touched[seen] = parents[link]
                 seen += sums[parents[link]] == 0
                 sums[parents[link]] += weight * loadings[link]
-        first = stop = starts[text]
-        for concept in touched[:seen]:
-            value, sums[concept] = sums[concept], 0
-            if stop - first < WIDTH or value > values[stop - 1]:
-                stop = min(stop + 1, first + WIDTH)
-                place = stop - 1
-                while place > first and values[place - 1] < value:
-                    columns[place], values[place] = columns[place - 1], values[place - 1]
-                    place -= 1
-                columns[place], values[place] = concept, value
+        for place in range(seen):
+            totals[place], sums[touched[place]] = sums[touched[place]], 0
+        first, stop = starts[text], starts[text] + min(seen, WIDTH)
+        seen = _keep_contenders(totals, bits, touched, seen, tally)
+        for place in range(seen):
+            at = first + _rank(totals, place, seen)
+            if at < stop:
+                columns[at], values[at] = touched[place], totals[place]
         squares = 0.0
         for place in range(first, stop):
             squares += values[place] ** 2
@@ -76,3 +80,35 @@ def _embed(
             values[place] /= np.sqrt(squares)
         starts[text + 1] = stop
     return starts, columns[: starts[-1]], values[: starts[-1]]
+
+
+@helper
+def _keep_contenders(totals: Floats, bits: Ints, concepts: Ints, size: int, tally: Ints) -> int:
+    """Drop the totals that a histogram shows to be too low for a place, and count the rest."""
+    if size <= WIDTH:
+        return size
+    highest = int64(0)
+    for place in range(size):
+        highest = max(highest, int64(bits[place]))
+    for step in range(_STEPS):
+        tally[step] = 0
+    for place in range(size):
+        tally[min(highest - bits[place] >> _STEP_BITS, _STEPS - 1)] += 1
+    steps = kept = int64(0)
+    while kept < WIDTH:
+        kept, steps = kept + tally[steps], steps + 1
+    kept = 0
+    for place in range(size):
+        is_kept = min(highest - bits[place] >> _STEP_BITS, _STEPS - 1) < steps
+        totals[kept], concepts[kept] = totals[place], concepts[place]
+        kept += is_kept
+    return kept
+
+
+@helper
+def _rank(totals: Floats, place: int, size: int) -> int:
+    """Count the totals that go before one. This has no branch to guess wrong, as sorting has."""
+    total, rank = totals[place], int64(0)
+    for other in range(size):
+        rank += (totals[other] > total) | ((totals[other] == total) & (other < place))
+    return rank

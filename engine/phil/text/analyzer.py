@@ -12,7 +12,7 @@ from xxhash import xxh3_64_intdigest as key_of
 from xxhash import xxh64_intdigest as id_key_of
 
 from phil.arrays import Bytes, Ints, Keys, chain, gather, offsets, pack
-from phil.text.folding import normalize, strip_accents
+from phil.text.folding import normalize_all, strip_accents
 from phil.text.languages import STOP_WORDS, UNSTEMMED
 from phil.text.words import END, number_words, split_words
 
@@ -44,6 +44,10 @@ class Tokens(NamedTuple):
         used = np.bincount(words, minlength=len(spellings)) > 0
         lexicon = _lexicon([spellings[word] for word in np.flatnonzero(used).tolist()])
         return Tokens(lexicon, offsets(used).astype(np.uint32)[words], starts)
+
+
+def tokens_of(texts: Iterable[str], as_query: bool = False) -> Tokens:
+    return Tokens(*number_words(split_words(END.join([*normalize_all(texts), b""]), as_query)))
 
 
 def join_tokens(parts: Sequence[Tokens]) -> Tokens:
@@ -84,9 +88,8 @@ class Analyzer:
         self._packed_key = lru_cache(_WORDS_REMEMBERED)(self._pack_key)
 
     def split(self, texts: Iterable[str], as_query: bool = False) -> Tokens:
-        data = END.join([*map(normalize, texts), b""])
-        tokens = Tokens(*number_words(split_words(data, as_query)))
-        return tokens if data.replace(END, b"").isascii() else self._with_plain_spellings(tokens)
+        tokens = tokens_of(texts, as_query)
+        return tokens if tokens.lexicon.tobytes().isascii() else self._with_plain_spellings(tokens)
 
     def queries(self, texts: Sequence[str]) -> tuple[Keys, Ints]:
         """Return each query's keys, the last being for the whole query as an id, and the starts."""
