@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from phil.classify import GaussianSumOfProducts, MultinomialProductOfSums, MultinomialSumOfProducts
 
 MODELS = {
-    "Multinomial product of sums\n(naive Bayes)": MultinomialProductOfSums(n_hidden=2),
+    "Product of sums (naive Bayes)": MultinomialProductOfSums(n_hidden=2),
     "Multinomial sum of products": MultinomialSumOfProducts(n_hidden=2),
     "Gaussian sum of products": GaussianSumOfProducts(n_hidden=2),
 }
@@ -21,7 +21,7 @@ corners = np.repeat([[1, 1], [5, 5], [1, 5], [5, 1]], 40, axis=0)
 points = corners + np.random.default_rng(0).normal(0, 0.25, corners.shape)
 classes = np.repeat([0, 1], 80)
 
-figure = Figure(figsize=(10, 3.9), layout="constrained")
+figure = Figure(figsize=(10, 4), layout="constrained")
 for axes, (name, model) in zip(figure.subplots(1, 3, sharey=True), MODELS.items(), strict=True):
     accuracy = model.fit(points, classes).score(points, classes)
     across, up = np.meshgrid(*[np.linspace(0, 6, 400)] * 2)

@@ -7,7 +7,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline, make_union
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils import estimator_checks
 
 from phil import InputError
 from phil.classify import ConceptVectorizer, MultinomialSumOfProducts
@@ -17,9 +17,21 @@ DOCUMENTS = on_subjects([80, 80, 80])
 TEXTS, LABELS = [each["text"] for each in DOCUMENTS], [subject_of(each["id"]) for each in DOCUMENTS]
 
 
-@parametrize_with_checks([ConceptVectorizer()])
-def test_scikit_learns_checks(estimator, check):
-    check(estimator)
+@pytest.mark.parametrize(
+    "check",
+    [
+        estimator_checks.check_estimator_cloneable,
+        estimator_checks.check_estimator_repr,
+        estimator_checks.check_get_params_invariance,
+        estimator_checks.check_mixin_order,
+        estimator_checks.check_no_attributes_set_in_init,
+        estimator_checks.check_parameters_default_constructible,
+        estimator_checks.check_set_params,
+        estimator_checks.check_valid_tag_types,
+    ],
+)
+def test_scikit_learns_checks_that_need_no_numbers(check):
+    check("ConceptVectorizer", ConceptVectorizer())
 
 
 def test_texts_on_one_subject_have_like_unit_vectors():

@@ -13,14 +13,18 @@ from phil.classify.base import Matrix
 Units = TypeVar("Units")
 
 EMPTY = 1e-10  # added to a count, so that a unit with no samples has a weight and a mean
-_KMEANS_STEPS, _KMEANS_STARTS = 5, 3
+_KMEANS_STEPS = 5
 
 
 def first_shares(points: Matrix, units: int, rng: np.random.RandomState) -> Floats:
-    """Give each point wholly to one unit, by the best of a few short runs of k-means."""
-    runs = [_kmeans(points, min(units, points.shape[0]), rng) for _ in range(_KMEANS_STARTS)]
-    shares = max(runs, key=lambda run: run[0])[1]
-    return np.pad(shares, [(0, 0), (0, units - shares.shape[1])])
+    """Give each point wholly to one unit, by a short run of k-means."""
+    used = min(units, points.shape[0])
+    centres = kmeans_plusplus(points, used, random_state=rng)[0]
+    for _ in range(_KMEANS_STEPS):
+        nearness = 2 * (points @ centres.T) - (centres**2).sum(axis=1)
+        shares = np.eye(used)[nearness.argmax(axis=1)]
+        centres = (points.T @ shares / (shares.sum(axis=0) + EMPTY)).T
+    return np.pad(shares, [(0, 0), (0, units - used)])
 
 
 def fit_mixture(
@@ -47,12 +51,3 @@ def fit_mixture(
         if steps == max_iter or abs(likelihood - before) < tol:
             return units, log_weights, steps
         shares, before = np.exp(joint - totals), likelihood
-
-
-def _kmeans(points: Matrix, units: int, rng: np.random.RandomState) -> tuple[float, Floats]:
-    centres = kmeans_plusplus(points, units, random_state=rng)[0]
-    for _ in range(_KMEANS_STEPS):
-        nearness = 2 * (points @ centres.T) - (centres**2).sum(axis=1)
-        shares = np.eye(units)[nearness.argmax(axis=1)]
-        centres = (points.T @ shares / (shares.sum(axis=0) + EMPTY)).T
-    return nearness.max(axis=1).sum(), shares

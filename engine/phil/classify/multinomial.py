@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import logsumexp
+from scipy.special import log_softmax, logsumexp
 from sklearn.preprocessing import normalize
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_non_negative
@@ -103,6 +103,9 @@ class MultinomialSumOfProducts(_Multinomial):
             np.array, zip(*fitted, strict=True)
         )
         self.n_iter_, self.correction_ = int(steps.max()), np.zeros_like(totals)
+        # Weights such as tf-idf are far below a count, so the whole prior would outweigh them.
+        weight = min(X.sum() / max(X.count_nonzero(), 1), 1) or 1
+        self.class_log_prior_ = log_softmax(weight * self.class_log_prior_)
         if self.discriminative:
             scores = self._log_likelihoods(X) + self.class_log_prior_
             self.correction_ = correction_for(X, classes, scores, rng)

@@ -20,6 +20,8 @@ from phil.kernels import in_batches, in_parallel
 from phil.text.analyzer import Analyzer, analyzer_for
 from phil.text.languages import DEFAULT_LANGUAGE, language_named
 
+_NO_CONCEPTS = "the texts have no concepts; give a few dozen that share words"
+
 
 class ConceptVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[misc,call-arg]
     """Turns strings or records into sparse rows of unit length, with a column for each concept.
@@ -47,10 +49,12 @@ class ConceptVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=N
         network = self.network
         if network is None:
             tokens = self._analyzer().split(text for pair in _pairs(X) for text in pair)
+            if not len(tokens.words):
+                raise InputError(_NO_CONCEPTS)
             seed = check_random_state(self.random_state).randint(2**31)
             network = model_from(self._analyzer(), tokens, concepts, seed)
         if not network.network.concepts:
-            raise InputError("the texts have no concepts; give a few dozen that share words")
+            raise InputError(_NO_CONCEPTS)
         self.network_ = network
         return self
 

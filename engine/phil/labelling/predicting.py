@@ -47,7 +47,9 @@ def predict_all(
 ) -> Iterator[Prediction]:
     first = list(islice(batches, 2))
     each = in_parallel if first[1:] else map  # starting threads takes longer than a short text
-    made = each(lambda batch: classifier.predict(batch.ids, batch.texts, explain), chain(first, batches))
+    made = each(
+        lambda batch: classifier.predict(batch.ids, batch.texts, explain), chain(first, batches)
+    )
     return chain.from_iterable(made)
 
 

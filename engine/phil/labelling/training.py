@@ -3,6 +3,7 @@
 import numpy as np
 
 from phil.documents import from_body
+from phil.errors import InputError
 from phil.index.learning import SAMPLE_TEXTS, model_from, sample_size
 from phil.index.model import Model
 from phil.index.snapshot import Snapshot
@@ -37,6 +38,8 @@ def train(
     known = set(examples.texts)
     texts = (read_fields(record, examples.text_fields) for record in records)
     labelled = _split(examples.texts)
+    if not len(labelled.words):
+        raise InputError("the examples' texts have no words; check --text-field")
     unlabelled = _split([text for text in texts if any(text) and text not in known])
     everything = join_tokens([labelled, unlabelled])
     model = _usable_model(snapshot, records, label_field, len(classes))

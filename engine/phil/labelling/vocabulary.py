@@ -12,7 +12,7 @@ from phil.labelling.terms import Terms
 from phil.text.bags import count_terms, number_keys
 
 # The rarest terms are left out, the more so where each has a weight for many classes.
-_MOST_TERMS, _MOST_WEIGHTS, _FEWEST_TERMS = 200_000, 2**25, 10_000
+_MOST_TERMS, _MOST_WEIGHTS, _FEWEST_TERMS = 400_000, 2**25, 10_000
 _FEWEST_HOLDERS = 2  # of a pair, among the examples
 
 
