@@ -12,6 +12,7 @@ from phil_cli import (
     ads,
     backups,
     checking,
+    classifying,
     concepts,
     demo,
     distances,
@@ -58,6 +59,7 @@ app.command()(checking.check)
 app.command()(checking.rebuild)
 app.command()(backups.backup)
 app.command()(backups.restore)
+app.add_typer(classifying.app, name="classify")
 app.add_typer(ads.app, name="ads")
 
 

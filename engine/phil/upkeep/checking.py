@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 from phil.ads.checking import damaged_ads, disagreeing_ad_files
 from phil.documents import from_body, to_document
 from phil.errors import InputError
+from phil.labelling.shelf import damaged_classifiers
 from phil.store import audits
 from phil.store.failures import DamagedError
 from phil.store.ledger import Ledger
@@ -18,6 +19,7 @@ from phil.upkeep.names import is_published
 
 _RESTORE = "restore a backup with `phil restore`"
 _REBUILD = "run `phil rebuild`"
+_RETRAIN = "train it again, or delete it"
 _REINDEX = "index that document again, or delete it"
 # A file that passes its checksum is as it was written, so it is the rows that have changed.
 _EITHER = f"if you changed rows yourself, {_REBUILD}, and otherwise {_RESTORE}"
@@ -47,7 +49,7 @@ class Findings(Struct):
         return {"ok": self.ok, **to_builtins(self)}
 
 
-# Each yields what is wrong with one collection's rows. A feature with tables of its own adds one.
+# Each yields what is wrong with one collection's rows.
 _ROW_CHECKS: list[Callable[[Ledger], Iterator[str]]] = [audits.broken_rules, damaged_ads]
 
 
@@ -76,6 +78,7 @@ def _check_collection(keeper: Keeper, name: str, ledger: Ledger, found: Findings
     causes = [(cause, _RESTORE) for find in _ROW_CHECKS for cause in find(ledger)]
     causes += [(cause, _REINDEX) for cause in _damaged_documents(keeper, ledger, found)]
     has_sound_rows = not causes
+    causes += [(cause, _RETRAIN) for cause in damaged_classifiers(ledger)]
     for inner, compare in ((), disagreeing_files), (("ads",), disagreeing_ad_files):
         folder, sound = keeper.folder(ledger, *inner), {}
         for file in sorted(filter(is_published, folder.names())):

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection
 
+from phil.documents import from_body
 from phil.errors import InputError, NoStoreError, StoreError
 from phil.index.files import Folder
 from phil.index.images import Images
@@ -109,6 +110,11 @@ class Keeper:
     def expire(self) -> None:
         for follower in self._followers:
             follower.expire()
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        with self.reading() as ledger:
+            for stored in ledger.scan(1, ledger.head()[1]):
+                yield from_body(stored.body)
 
     def close(self) -> None:
         for follower in self._followers:

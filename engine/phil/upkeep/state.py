@@ -4,7 +4,6 @@ import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import TypeVar
 
 from msgspec import DecodeError
 
@@ -16,7 +15,7 @@ from phil.index.model import Model
 from phil.index.segment import Batch, Segment, analyze, build_segment
 from phil.index.snapshot import Part, Snapshot
 from phil.index.vectors import Vectors, build_vectors
-from phil.kernels import in_parallel
+from phil.kernels import in_batches, in_parallel
 from phil.progress import Progress
 from phil.store.ledger import Ledger, Revision
 from phil.store.networks import load_network
@@ -26,9 +25,7 @@ from phil.upkeep.latest import Hesitation, go_ahead
 from phil.upkeep.names import Span, network_file, span_of, sweep
 
 SEGMENT_BYTES = 128 * 2**20  # of stored documents; bounds the memory that indexing takes
-_BATCH_BYTES = 2**20
 
-T = TypeVar("T")
 Numbered = list[tuple[int, Document]]
 
 _log = logging.getLogger("phil")
@@ -193,15 +190,3 @@ class Deriver:
             return arrays
         self.before_making(head)
         return self.folder.save(name, build())
-
-
-def in_batches(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[list[T]]:
-    batch, size = [], 0
-    for item in items:
-        batch.append(item)
-        size += size_of(item)
-        if size >= _BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
