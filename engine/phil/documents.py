@@ -1,5 +1,6 @@
 """What a document is, and the checks that every record passes on its way in."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from numbers import Integral
@@ -9,10 +10,12 @@ from uuid import UUID
 import msgspec
 
 from phil.errors import InputError
+from phil.markup import without_markup
 
 MAX_ID_BYTES = 2_000  # Postgres cannot index a key much longer
 MAX_DOCUMENT_BYTES = 64 * 2**20
 MAX_NESTING = 64
+PAGE_END = "\f"  # in a text, as `pdftotext` writes it
 
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 OWN_KEYS = frozenset(("id", "title", "text"))  # every other key is a field
@@ -28,12 +31,13 @@ class Document(NamedTuple):
     title: str
     text: str  # everything searched besides the title: the text, then the fields' values
     body: bytes  # the whole record as JSON, which is what is stored and given back
+    source: str = ""  # the absolute path of the file that it was read from, if any
 
 
 Text = str | Mapping[str, Any] | Document
 
 
-def to_document(record: Mapping[str, Any] | Document) -> Document:
+def to_document(record: Mapping[str, Any] | Document, source: str = "") -> Document:
     """Check a record, or raise an `InputError` that says what is wrong with it."""
     if isinstance(record, Document):
         return record
@@ -52,7 +56,11 @@ def to_document(record: Mapping[str, Any] | Document) -> Document:
         raise InputError(f"it cannot be stored as JSON: {error}") from None
     if len(body) > MAX_DOCUMENT_BYTES:
         raise InputError(f"it is larger than {MAX_DOCUMENT_BYTES >> 20} MiB; split it up")
-    return Document(key, title, text, body)
+    if ("<" in text or "&" in text) and not _is_plain_file(key, text):
+        text = without_markup(text)
+    if "<" in title or "&" in title:
+        title = without_markup(title)
+    return Document(key, title, text, body, source)
 
 
 def title_and_text(given: Text) -> tuple[str, str]:
@@ -113,6 +121,16 @@ def from_body(body: bytes | str) -> dict[str, Any]:
     """Return the record that a stored body holds."""
     record: dict[str, Any] = msgspec.json.decode(body)
     return record
+
+
+def path_of(key: str) -> str | None:
+    """Return an id if it is a file's path, as that of a file that is one document is."""
+    return key if os.path.isabs(key) and os.path.splitext(key)[1] else None  # noqa: PTH117, PTH122
+
+
+def _is_plain_file(key: str, text: str) -> bool:
+    """A file's reader has left only what is shown, so a tag in it is there to be read."""
+    return bool(path_of(key)) and not text.startswith("<")
 
 
 def _searched(value: object) -> str:

@@ -11,6 +11,10 @@ class InputError(PhilError, ValueError):
     """A document, file or argument cannot be used as given."""
 
 
+class MissingExtraError(InputError):
+    """A file's format needs a library that is not installed."""
+
+
 class StoreError(PhilError):
     """The store cannot be opened, read or written."""
 

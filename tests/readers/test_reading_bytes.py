@@ -65,8 +65,16 @@ def test_binary_is_refused(read, junk):
         read("a.bin", junk)
 
 
-@pytest.mark.parametrize("name", ["a.jsonl.gz", "a.json.gz", "a.csv.gz", "a.txt.gz"])
-def test_an_endless_line_is_refused(read, name):
-    megabyte = gzip.compress(b"x" * 2**20)
+@pytest.mark.parametrize("name", ["a.jsonl", "a.json", "a.csv", "a.txt"])
+def test_an_endless_line_is_refused(write, records, name):
+    path = write(name, b"x" * (MAX_DOCUMENT_BYTES + 1))
     with pytest.raises(InputError, match=f"larger than {MAX_DOCUMENT_BYTES >> 20} MiB"):
+        records(path)
+    path.unlink()
+
+
+@pytest.mark.parametrize("name", ["a.jsonl.gz", "a.csv.gz", "a.txt.gz", "a.pdf.gz"])
+def test_gzip_that_unpacks_without_end_is_refused(read, name):
+    megabyte = gzip.compress(b"x" * 2**20)
+    with pytest.raises(InputError, match="unpacks to more than 200 times its size"):
         read(name, megabyte * 1000)

@@ -11,6 +11,7 @@ import msgspec
 from phil.errors import InputError
 from phil.readers.columns import Columns, Record, listed
 from phil.readers.source import Source
+from phil.readers.unpacking import MAX_HELD_BYTES
 
 JSON_START = re.compile(r'\s*(\{|\[\s*[{"\]])')  # prose may start with "[1]" or "[note]"
 
@@ -33,7 +34,7 @@ def read_json(source: Source, columns: Columns) -> Iterator[tuple[int, Record]]:
     if len(start) == 2 and as_object(start[0][1]):
         values = parse_lines(source, lines)
     else:
-        values = _parse_whole(source, columns, _rejoined(lines))
+        values = _parse_whole(source, columns, _rejoined(source, lines))
     yield from _records(source, columns, values)
 
 
@@ -94,11 +95,13 @@ def _records(
             columns.require_named(seen)
 
 
-def _rejoined(lines: Iterable[tuple[int, str]]) -> str:
-    parts, previous = [], 1
+def _rejoined(source: Source, lines: Iterable[tuple[int, str]]) -> str:
+    parts, previous, size = [], 1, 0
     for number, line in lines:
         parts.append("\n" * (number - previous) + line)
-        previous = number
+        previous, size = number, size + len(parts[-1])
+        if size > MAX_HELD_BYTES:
+            raise source.error(f"it is larger than {MAX_HELD_BYTES >> 30} GiB; use JSON Lines")
     return "".join(parts)
 
 

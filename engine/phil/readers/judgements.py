@@ -1,22 +1,27 @@
 """Relevance judgements in BEIR's layout."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain, dropwhile
 from pathlib import Path
 
 from phil.errors import InputError
-from phil.readers.columns import find
+from phil.readers.grids import BINARY_SUFFIXES, SUFFIXES, Grid, data_rows, read_grids
 from phil.readers.queries import Query, read_queries
 from phil.readers.source import AnyPath, Source
-from phil.readers.tables import DELIMITERS, Layout, read_rows
+from phil.readers.tables import DELIMITERS, Layout, find_header, read_rows
+from phil.repeats import Repeats
 
-_COLUMNS = ["query-id", "corpus-id", "score"]
+_COLUMNS = ["queryid", "corpusid", "score"]
 
 
 def read_test_set(folder: Path) -> tuple[list[Query], dict[str, dict[str, int]]]:
     """Return the queries that have a relevant document, and the judgements."""
-    judgements = read_judgements(_first_of(folder, "qrels.tsv", "qrels/test.tsv"))
-    asked = read_queries(_first_of(folder, "queries.jsonl", "queries.jsonl.gz"))
+    qrels = ["qrels.tsv", "qrels/test.tsv", *(f"qrels{suffix}" for suffix in SUFFIXES)]
+    judgements = read_judgements(_first_of(folder, *qrels))
+    suffixes = [".jsonl", ".jsonl.gz", ".json", *SUFFIXES]
+    asked = read_queries(_first_of(folder, *(f"queries{suffix}" for suffix in suffixes)))
     answerable = {query for query, judged in judgements.items() if max(judged.values()) > 0}
     queries = [query for query in asked if query.id in answerable]
     if not queries:
@@ -25,20 +30,43 @@ def read_test_set(folder: Path) -> tuple[list[Query], dict[str, dict[str, int]]]
 
 
 def read_judgements(path: AnyPath) -> dict[str, dict[str, int]]:
-    """Return each query's judged documents and their scores, from a `qrels.tsv`."""
+    """Return each query's judged documents and their scores, from a table such as `qrels.tsv`."""
     judgements: dict[str, dict[str, int]] = {}
-    header = _COLUMNS
+    repeats = Repeats()
     with Source(path) as source:
-        delimiter = next((mark for mark in "\t" + DELIMITERS if mark in source.head()), " ")
-        for line, row in read_rows(source, Layout(delimiter, spaced=True)):
-            cells = [cell.strip() for cell in row]
-            if all(find(name, cells) for name in _COLUMNS):
-                header = [cell.casefold() for cell in cells]
-            elif judgements or re.search(r"\d", "".join(cells)):  # else a header in other words
-                with source.blame(line):
+        for grid in _grids(source):
+            header = [*map(_key, grid.header)]
+            for line, cells in data_rows(grid):
+                with grid.source.blame(line):
                     query, document, score = _judgement(header, cells)
-                judgements.setdefault(query, {})[document] = score
+                if document in judgements.setdefault(query, {}):
+                    repeats.note(document, grid.source.place.at(line), f"the query {query!r}")
+                judgements[query][document] = score
+    repeats.finish()
     return judgements
+
+
+def _grids(source: Source) -> Iterator[Grid]:
+    """Yield the file's tables. Where the header is missing or in other words, supply it."""
+    if source.suffix in BINARY_SUFFIXES or find_header(source.head(), _is_header)[0].has_id:
+        grids = read_grids(source, _is_header)
+    else:
+        delimiter = next((mark for mark in "\t;" + DELIMITERS if mark in source.head()), " ")
+        grids = [Grid(source, 0, [], read_rows(source, Layout(delimiter, spaced=True)))]
+    for grid in grids:
+        if not _is_header(grid.header):
+            rows = chain([(grid.line, grid.header)], grid.body)
+            body = dropwhile(lambda row: not re.search(r"\d", "".join(row[1])), rows)
+            grid = grid._replace(header=_COLUMNS, body=body)
+        yield grid
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\s_-]", "", name).casefold()
+
+
+def _is_header(cells: list[str]) -> bool:
+    return set(_COLUMNS) <= set(map(_key, cells))
 
 
 def _first_of(folder: Path, *names: str) -> Path:
@@ -46,11 +74,11 @@ def _first_of(folder: Path, *names: str) -> Path:
 
 
 def _judgement(header: list[str], cells: list[str]) -> tuple[str, str, int]:
-    named = dict(zip(header, cells, strict=False))
+    named = dict(zip(header, map(str.strip, cells), strict=False))
     query, document, score = (named.get(name) for name in _COLUMNS)
     if len(cells) > len(header) or not (query and document and score):
         raise InputError("it is not a judgement; write query-id, corpus-id and score between tabs")
     with suppress(ValueError):
-        if (number := float(score)).is_integer():
+        if (number := float(score.replace(",", "."))).is_integer():
             return query, document, int(number)
     raise InputError(f'its score is "{score:.40}"; give a whole number')

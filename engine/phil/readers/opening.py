@@ -11,6 +11,7 @@ from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from phil.errors import InputError
+from phil.readers.unpacking import check_archive, gunzipped
 
 
 @contextmanager
@@ -23,7 +24,7 @@ def open_bytes(path: Path | None, unzips: bool = False) -> Iterator[io.BufferedI
                 stream = stack.enter_context(_only_member(stack.enter_context(ZipFile(stream))))
             # A pipe may have sent only the first byte of gzip's signature so far.
             if (path and has_gzip_suffix(path)) or stream.peek(1).startswith(b"\x1f"):
-                yield stack.enter_context(gzip.GzipFile(fileobj=stream, mode="rb"))
+                yield stack.enter_context(gunzipped(stream))
             else:
                 yield stream
     except (gzip.BadGzipFile, BadZipFile, EOFError, zlib.error):
@@ -43,6 +44,7 @@ def unreadable(error: OSError) -> InputError:
 
 
 def _only_member(archive: ZipFile) -> Any:
+    check_archive(archive)
     names = [name for name in archive.namelist() if not name.startswith("__MACOSX/")]
     try:
         (name,) = names

@@ -1,20 +1,27 @@
 """Reads the documents of files and folders."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+import logging
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
 from os import PathLike, fspath
-from os.path import isdir
+from os.path import isdir, realpath
 from pathlib import Path
 from stat import S_ISDIR, S_ISREG
 
 from phil.documents import Document
-from phil.errors import InputError
+from phil.errors import InputError, MissingExtraError
+from phil.readers.binary import NEEDS_EXTRA
 from phil.readers.columns import Columns
 from phil.readers.decoding import check_encoding
-from phil.readers.formats import READERS, read_source
+from phil.readers.formats import SUFFIXES
 from phil.readers.opening import unreadable
-from phil.readers.source import AnyPath, Source
+from phil.readers.owners import Owners
+from phil.readers.source import AnyPath, Source, storable
+
+_LOCK_FILE = "~$"  # Office keeps one beside each file that is open
+
+_log = logging.getLogger("phil")
 
 
 def read_documents(
@@ -27,7 +34,7 @@ def read_documents(
     to_quote: bool = False,
     on_skip: Callable[[InputError], None] | None = None,
     on_ignore: Callable[[Path], None] | None = None,
-) -> Iterator[Document]:
+) -> "Documents":
     """Yield the documents of files, folders and "-", which is standard input.
 
     Inside a folder, a file that cannot be read goes to `on_skip` (without it, the error is
@@ -36,85 +43,110 @@ def read_documents(
     `to_quote` reads for a summary: a record with no id is known by its file and row, and a web
     page keeps its paragraphs and headings but loses its menus.
     """
-    check_encoding(encoding)
     texts = (text_fields,) if isinstance(text_fields, str) else tuple(text_fields)
-    columns = Columns(id_field, title_field, texts, quoted=to_quote)
-    owners = _Owners(renames=to_quote)
-    folders = _Folders(encoding, columns, on_skip or _raise, on_ignore or (lambda _: None), owners)
+    owners = Owners(Columns(id_field, title_field, texts, quoted=to_quote))
     named = [paths] if isinstance(paths, str | PathLike) else list(paths)
-    for path in named:
-        if fspath(path) != "-" and isdir(path):  # noqa: PTH112 (Path.is_dir can raise)
-            yield from folders.read(Path(path), visited=set())
-        else:
-            with Source(path, encoding) as source:
-                documents = read_source(source, columns)
-                yield from owners.claim(source, documents) if named[1:] else documents
+    return Documents(named, encoding, owners, on_skip or _raise, on_ignore or (lambda _: None))
 
 
-class _Owners:
-    """Stops one file's documents from replacing another's, as when each numbers its rows from 1."""
+@dataclass
+class Survey:
+    """What a reading found, by the absolute paths that documents are stored with."""
 
-    def __init__(self, renames: bool) -> None:
-        self._renames = renames
-        self._first: dict[str, tuple[Path, int]] = {}
-
-    def claim(self, source: Source, documents: Iterable[Document]) -> Iterator[Document]:
-        for document in documents:
-            path, content = self._first.setdefault(document.id, (source.path, hash(document.body)))
-            if path is source.path or content == hash(document.body):
-                yield document
-            elif self._renames:
-                yield document._replace(id=f"{source.storable_name}, id {document.id}")
-            else:
-                raise source.error(
-                    f"the id {document.id!r} is another document's in {path}; make the ids differ, "
-                    "or index the files one by one if the later should replace the earlier"
-                )
+    ids: Collection[str]
+    roots: list[str] = field(default_factory=list)  # the files and folders that were named
+    read: set[str] = field(default_factory=set)  # to their end
+    unread: set[str] = field(default_factory=set)  # files and folders that are there, but were not
 
 
-@dataclass(frozen=True)
-class _Folders:
-    encoding: str | None
-    columns: Columns
-    on_skip: Callable[[InputError], None]
-    on_ignore: Callable[[Path], None]
-    owners: _Owners
+class Documents(Iterator[Document]):
+    """An iterator of documents that keeps a survey, by which `index` can sync."""
 
-    def read(self, path: Path, visited: set[Path]) -> Iterator[Document]:
-        source = Source(path, self.encoding)
+    def __init__(
+        self,
+        paths: list[AnyPath],
+        encoding: str | None,
+        owners: Owners,
+        on_skip: Callable[[InputError], None],
+        on_ignore: Callable[[Path], None],
+    ) -> None:
+        self._encoding, self._owners = encoding, owners
+        self._on_skip, self._on_ignore = on_skip, on_ignore
+        self._wanting_extra: set[str] = set()
+        self.survey = Survey(owners.ids)
+        self._documents = self._read_all(paths)
+
+    def __iter__(self) -> Iterator[Document]:
+        return self._documents
+
+    def __next__(self) -> Document:
+        return next(self._documents)
+
+    def _read_all(self, paths: list[AnyPath]) -> Iterator[Document]:
+        check_encoding(self._encoding)
+        for path in paths:
+            if fspath(path) != "-" and isdir(path):  # noqa: PTH112 (Path.is_dir can raise)
+                self.survey.roots.append(storable(real := realpath(path)))
+                yield from self._read_entry(Path(path), Path(real), visited=set())
+            elif not (Path(path).name.startswith(_LOCK_FILE) and paths[1:]):  # as *.docx gives
+                yield from self._read_named(path)
+        self._owners.repeats.finish()
+        if kinds := ", ".join(sorted(self._wanting_extra)):
+            _log.warning("reading the files that end in %s needs %s", kinds, NEEDS_EXTRA)
+
+    def _read_named(self, path: AnyPath) -> Iterator[Document]:
+        with Source(path, self._encoding) as source:
+            real = Path(realpath(source.path.parent), source.path.name)
+            origin = "" if source.is_pipe else storable(real)
+            yield from self._owners.claim(self._owners.read(source, origin))
+        if origin:
+            self.survey.roots.append(origin)
+            self.survey.read.add(origin)
+
+    def _read_entry(self, path: Path, real: Path, visited: set[Path]) -> Iterator[Document]:
+        """`real` is the same path from the root, with the links inside the folder left as links."""
+        source, origin = Source(path, self._encoding), storable(real)
         try:
             mode = path.stat().st_mode
-            entries = _new_entries(path, visited) if S_ISDIR(mode) else []
+            names = _new_entries(path, visited) if S_ISDIR(mode) else []
         except OSError as error:
-            self.on_skip(source.error(unreadable(error)))
+            self.survey.unread.add(origin)
+            self._on_skip(source.error(unreadable(error)))
             return
         if S_ISDIR(mode):
-            for entry in entries:
-                yield from self.read(entry, visited)
-        elif S_ISREG(mode) and source.suffix in READERS:
+            for name in names:
+                yield from self._read_entry(path / name, real / name, visited)
+        elif S_ISREG(mode) and source.suffix in SUFFIXES:
             with source:
-                yield from self.owners.claim(source, self._read_file(source))
+                yield from self._read_file(source, origin)
         else:
-            self.on_ignore(path)
+            self.survey.unread.add(origin)
+            self._on_ignore(path)
 
-    def _read_file(self, source: Source) -> Iterator[Document]:
-        documents = read_source(source, self.columns)
+    def _read_file(self, source: Source, origin: str) -> Iterator[Document]:
+        documents = self._owners.read(source, origin)
         try:
             first = list(islice(documents, 1))
             source.check_rest()  # a document cannot be taken back once it is yielded
         except InputError as error:
-            self.on_skip(error)
+            self.survey.unread.add(origin)
+            if isinstance(error, MissingExtraError):
+                self._wanting_extra.add(source.suffix)
+                self._on_ignore(source.path)
+            else:
+                self._on_skip(error)
             return
-        yield from first
-        yield from documents
+        yield from self._owners.claim(chain(first, documents))
+        self.survey.read.add(origin)
 
 
-def _new_entries(folder: Path, visited: set[Path]) -> list[Path]:
-    """Return a folder's visible entries, or none if a link has led back to it."""
+def _new_entries(folder: Path, visited: set[Path]) -> list[str]:
+    """Return the names of a folder's visible entries, or none if a link has led back to it."""
     if (real := folder.resolve()) in visited:
         return []
     visited.add(real)
-    return sorted(entry for entry in folder.iterdir() if not entry.name.startswith("."))
+    names = (entry.name for entry in folder.iterdir())
+    return sorted(name for name in names if not name.startswith((".", _LOCK_FILE)))
 
 
 def _raise(error: InputError) -> None:

@@ -6,8 +6,19 @@ from typing import Any, NamedTuple
 from phil.documents import checked, to_id
 from phil.errors import InputError
 from phil.readers.columns import Columns, Record, find, listed
-from phil.readers.json_files import as_object, filled, parse_line, parse_lines
-from phil.readers.source import AnyPath, Source
+from phil.readers.formats import check_kind
+from phil.readers.json_files import (
+    JSON_START,
+    as_object,
+    filled,
+    parse_line,
+    parse_lines,
+    read_json,
+)
+from phil.readers.query_tables import table_of_queries
+from phil.readers.source import AnyPath, Place, Source
+from phil.repeats import Repeats
+from phil.search.options import MAX_QUERY_CHARACTERS, QUERY_TOO_LONG
 
 
 class Query(NamedTuple):
@@ -22,21 +33,39 @@ class Request(NamedTuple):
 
 
 def read_queries(path: AnyPath, *, encoding: str | None = None) -> Iterator[Query]:
-    """Yield a query a line, from JSON or from plain text, whose id is its line number."""
+    """Yield a query a line or row, from JSON, a table or plain text. Its default id is its line."""
+    repeats, firsts = Repeats("both are answered"), dict[str, tuple[Place, int]]()
     with Source(path, encoding) as source:
-        yield from queries_of(source)
+        for part, line, query in queries_of(source):
+            if len(query.text) > MAX_QUERY_CHARACTERS:
+                raise part.error(QUERY_TOO_LONG, line)
+            place = part.place, line
+            if (first := firsts.setdefault(query.id, place)) is not place:
+                repeats.note(query.id, part.place.at(line), Place.at(*first))
+            yield query
+    repeats.finish()
 
 
-def queries_of(source: Source) -> Iterator[Query]:
+def queries_of(source: Source) -> Iterator[tuple[Source, int, Query]]:
+    """Yield each query after its file or sheet, and its line."""
+    check_kind(source)
+    for part, number, record in table_of_queries(source) or _lines(source):
+        try:
+            query = _to_query(record, number)
+        except InputError as error:
+            raise part.error(error, number) from None
+        yield part, number, query
+
+
+def _lines(source: Source) -> Iterator[tuple[Source, int, Any]]:
     is_json = source.suffix in (".jsonl", ".ndjson", ".json")
+    if source.suffix == ".json" and JSON_START.match(source.head()):  # it may be one array
+        yield from ((source, *each) for each in read_json(source, Columns(keyed=False)))
+        return
     for number, line in filled(source.lines()):
-        if _is_json_query(line, is_json):
-            record = parse_line(source, number, line)
-            with source.blame(number):
-                query = _to_query(record, number)
-        else:
-            query = Query(str(number), line.strip())
-        yield query
+        is_record = _is_json_query(line, is_json)
+        record = parse_line(source, number, line) if is_record else {"text": line.strip()}
+        yield source, number, record
 
 
 def read_requests(path: AnyPath, *, encoding: str | None = None) -> Iterator[Request]:

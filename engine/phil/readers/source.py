@@ -5,9 +5,10 @@ import os
 from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
+from copy import copy
 from itertools import chain
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from phil.documents import MAX_DOCUMENT_BYTES
 from phil.errors import InputError
@@ -17,7 +18,15 @@ from phil.readers.opening import has_gzip_suffix, open_bytes
 AnyPath = str | os.PathLike[str]
 
 _HEAD_LENGTH = 2**16
-_TOO_LARGE = f"larger than {MAX_DOCUMENT_BYTES >> 20} MiB"
+TOO_LARGE = f"larger than {MAX_DOCUMENT_BYTES >> 20} MiB"
+
+
+class Place(NamedTuple):
+    name: str
+    unit: str
+
+    def at(self, number: int | None) -> str:
+        return f"{self.name}, {self.unit} {number}" if number else self.name
 
 
 class Source:
@@ -29,6 +38,7 @@ class Source:
         self._is_stdin = os.fspath(path) == "-"
         self.name = "standard input" if self._is_stdin else os.fspath(path)
         self._decoder = Decoder(self.name, encoding)
+        self.place = Place(self.name, "line")
         self._is_part_read = False
         self._stream = self._read_chunks()
         self._peeked: list[str] = []
@@ -45,8 +55,7 @@ class Source:
 
     @property
     def storable_name(self) -> str:
-        """The name, with any bytes that are not UTF-8 spelled out."""
-        return os.fsencode(self.name).decode(errors="backslashreplace")
+        return storable(self.name)
 
     @property
     def is_pipe(self) -> bool:
@@ -54,8 +63,15 @@ class Source:
         return self._is_stdin or self.path.is_fifo() or str(self.path.parent) in ("/dev", "/dev/fd")
 
     def error(self, message: object, line: int | None = None) -> InputError:
-        where = f"{self.name}, line {line}" if line else self.name
-        return InputError(f"{where}: {message}")
+        kind = type(message) if isinstance(message, InputError) else InputError
+        return kind(f"{self.place.at(line)}: {message}")
+
+    def part(self, sheet: str | None = None) -> Self:
+        """Return this file, or a sheet of it, as a table whose errors name a row."""
+        part = copy(self)
+        part.name = f'{self.name}, sheet "{sheet}"' if sheet else self.name
+        part.place = Place(part.name, "row")
+        return part
 
     @contextmanager
     def blame(self, line: int | None = None) -> Iterator[None]:
@@ -79,7 +95,7 @@ class Source:
         for chunk in chain(self._peeked, self._stream):
             chunks.append(chunk)
             if (length := length + len(chunk)) > MAX_DOCUMENT_BYTES:
-                raise self.error(f"it is {_TOO_LARGE}; split it up")
+                raise self.error(f"it is {TOO_LARGE}; split it up")
         return "".join(chunks)
 
     def lines(self) -> Iterator[str]:
@@ -90,7 +106,7 @@ class Source:
             first, *others = chunk.split("\n")
             unended.append(first)
             if (length := length + len(first)) > MAX_DOCUMENT_BYTES:
-                raise self.error(f"it is {_TOO_LARGE}; give each document its own line", number)
+                raise self.error(f"it is {TOO_LARGE}; give each document its own line", number)
             if others:
                 yield "".join(unended)
                 unended = [others.pop()]
@@ -125,3 +141,8 @@ class Source:
             raise self.error(f"it is not {self._decoder.encoding} text; {advice}", line) from None
         self._is_part_read = False
         yield line_ends.decode("", final=True)
+
+
+def storable(path: AnyPath) -> str:
+    """Spell out any bytes of a file name that are not UTF-8."""
+    return os.fsencode(path).decode(errors="backslashreplace")

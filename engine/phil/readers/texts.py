@@ -7,9 +7,8 @@ from os.path import isdir
 
 from phil.documents import Text
 from phil.readers.columns import WORDINGS, Columns, Record, find, listed
-from phil.readers.formats import READERS
+from phil.readers.formats import is_plain_text, read_parts
 from phil.readers.paths import read_documents
-from phil.readers.prose import read_text
 from phil.readers.queries import queries_of
 from phil.readers.source import AnyPath, Source
 
@@ -27,13 +26,11 @@ def read_texts(
             yield from read_documents(path, encoding=encoding)
             continue
         with Source(path, encoding) as source:
-            reader = READERS.get(source.suffix, read_text)
-            if reader is read_text:
-                yield from (query.text for query in queries_of(source))
+            if is_plain_text(source):
+                yield from (query.text for _, _, query in queries_of(source))
             else:
-                yield from _wordings(
-                    source, (each for _, each in reader(source, Columns(keyed=False)))
-                )
+                for part, records in read_parts(source, Columns(keyed=False)):
+                    yield from _wordings(part, (record for _, record in records))
 
 
 def _wordings(source: Source, records: Iterable[Record]) -> Iterator[Record]:
@@ -44,5 +41,5 @@ def _wordings(source: Source, records: Iterable[Record]) -> Iterator[Record]:
             record = {"title": record.get("title"), "text": record[key]}
         elif len(record) > 1 and not has_warned:
             has_warned = True
-            _log.warning(_EVERY_COLUMN, source.path, listed(record))
+            _log.warning(_EVERY_COLUMN, source.name, listed(record))
         yield record

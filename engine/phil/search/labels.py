@@ -62,5 +62,5 @@ def _readable(pool: Pool, worth: Floats, tokens: Ints, owners: Ints) -> Iterator
 
 def is_written(word: str, segment: Segment, document: int) -> bool:
     """Tell a real word from one such as "sixcylinder", which is indexed for "six-cylinder"."""
-    _, title, text, _ = to_document(from_body(segment.body(document)))
+    title, text = to_document(from_body(segment.body(document)))[1:3]
     return word.encode() in normalize(f"{title} {text[:20_000]}").lower()

@@ -9,6 +9,7 @@ from phil.errors import InputError, check_whole
 
 DIVERSITY = 0.5
 MAX_QUERY_CHARACTERS = 100_000
+QUERY_TOO_LONG = f"a query may have {MAX_QUERY_CHARACTERS:,} characters; shorten this one"
 
 
 class Mode(StrEnum):
@@ -55,4 +56,4 @@ def check_query(query: object) -> None:
     if not isinstance(query, str):
         raise InputError(f"a query must be a string, not {type(query).__name__}")
     if len(query) > MAX_QUERY_CHARACTERS:
-        raise InputError(f"a query may have {MAX_QUERY_CHARACTERS:,} characters; shorten this one")
+        raise InputError(QUERY_TOO_LONG)

@@ -1,6 +1,7 @@
 """Reads ads, in Phil's flat format or as Google's and Microsoft's tools write them."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from os import PathLike
 from typing import Any
 
@@ -13,11 +14,13 @@ from phil.readers.ads.google import read_google
 from phil.readers.ads.microsoft import read_microsoft
 from phil.readers.ads.microsoft_rows import bulk_rows
 from phil.readers.ads.rows import Row
-from phil.readers.ads.sheets import Sheet, rows_of
+from phil.readers.ads.sheets import Sheet, read_sheets, rows_of
 from phil.readers.ads.words import name_of
 from phil.readers.ads.xml_feeds import read_items
 from phil.readers.columns import Columns
 from phil.readers.decoding import check_encoding
+from phil.readers.formats import check_kind
+from phil.readers.grids import BINARY_SUFFIXES
 from phil.readers.json_files import JSON_START, read_json
 from phil.readers.source import AnyPath, Source
 
@@ -51,13 +54,21 @@ def entries_of(
 def _read(
     source: Source, advertiser: str | None, bulk_files: list[list[Row]]
 ) -> Iterable[Entry | Skipped]:
-    head = source.head().lstrip()
+    if source.suffix != ".zip":
+        check_kind(source)
+    head = "" if source.suffix in BINARY_SUFFIXES else source.head().lstrip()
     if JSON_START.match(head) or source.suffix in (".json", ".jsonl", ".ndjson"):
         return read_flat(rows_of(source.name, read_json(source, Columns(keyed=False))), advertiser)
     if head.startswith("<"):
         return _of(Form.feed, read_feed(rows_of(source.name, read_items(source)), advertiser))
-    sheet = Sheet(source)
-    match format_of(sheet) if sheet.header else None:
+    sheets = read_sheets(source)
+    return chain.from_iterable(_read_sheet(sheet, advertiser, bulk_files) for sheet in sheets)
+
+
+def _read_sheet(
+    sheet: Sheet, advertiser: str | None, bulk_files: list[list[Row]]
+) -> Iterable[Entry | Skipped]:
+    match format_of(sheet):
         case "flat":
             return read_flat(sheet.rows(), advertiser)
         case "feed":

@@ -8,10 +8,9 @@ from typing import Any
 
 from phil.readers.ads.rows import Row
 from phil.readers.ads.words import key_of
+from phil.readers.grids import BINARY_SUFFIXES, Grid, body_rows, read_grids
 from phil.readers.source import Source
-from phil.readers.tables import Layout, find_layout, read_rows, too_wide
-
-Cells = tuple[int, list[str]]  # after the number of their first line
+from phil.readers.tables import Cells, Layout, find_layout, too_wide, trimmed
 
 _TELLING = frozenset(
     ("type", "status", "campaign", "campaignname", "campaignstatus", "adgroup", "keyword", "budget")
@@ -24,13 +23,9 @@ _TABBED_CELL = re.compile(r'(?:"((?:[^"\t]|"")*+)"(?=[\t\n])|([^\t\n]*))([\t\n])
 class Sheet:
     """A table whose header has been read."""
 
-    def __init__(self, source: Source) -> None:
-        self.source = source
-        layout = find_layout(source, _is_header)
-        header = source.head().split("\n", layout.first_line)[layout.first_line - 1]
-        is_feed = layout.delimiter == "\t" and _PRODUCT & set(map(_key, header.split("\t")))
-        self.body = _bare_rows(source, layout) if is_feed else read_rows(source, layout)
-        self.line, self.header = next(self.body, (0, []))
+    def __init__(self, grid: Grid) -> None:
+        self.source, self.line, self.header, _ = grid
+        self.body = body_rows(grid)
         names = (cell.strip() or f"column_{at}" for at, cell in enumerate(self.header, 1))
         self.headers = keyed(tuple(names))
 
@@ -42,9 +37,7 @@ class Sheet:
         return dict(zip(self.headers, row[1], strict=False)).get(key, "")
 
     def rows(self, blanks: Collection[str] = (), eraser: str | None = None) -> Iterator[Row]:
-        for line, cells in self.body:
-            if cells != self.header:  # files that were joined repeat it
-                yield self.row(line, cells, blanks, eraser)
+        return (self.row(line, cells, blanks, eraser) for line, cells in self.body)
 
     def row(self, line: int, cells: list[str], blanks: Collection[str], eraser: str | None) -> Row:
         if len(cells) > len(self.headers):
@@ -55,6 +48,16 @@ class Sheet:
             if cell and (text := cell.strip()) and text not in blanks
         }
         return Row(self.source.name, line, filled, self.headers)
+
+
+def read_sheets(source: Source) -> list[Sheet]:
+    if source.suffix not in BINARY_SUFFIXES:
+        layout = find_layout(source, _is_header)
+        header = source.head().split("\n", layout.first_line)[layout.first_line - 1]
+        if layout.delimiter == "\t" and _PRODUCT & set(map(_key, header.split("\t"))):
+            rows = _bare_rows(source, layout)
+            return [Sheet(Grid(source, *next(rows), rows))]
+    return [*map(Sheet, read_grids(source, _is_header))]
 
 
 def rows_of(source: str, records: Iterable[tuple[int, Any]]) -> Iterator[Row]:
@@ -100,8 +103,6 @@ def _bare_rows(source: Source, layout: Layout) -> Iterator[Cells]:
         cells.append(bare if quoted is None else quoted.replace('""', '"'))
         line += cell[0].count("\n")
         if end == "\n":
-            while cells and not cells[-1].strip():
-                cells.pop()
-            if cells:
+            if trimmed(cells):
                 yield first, cells
             first, cells = line, []
