@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, BadParameter, Exit, Option
 
 import phil
 from phil_cli.options import DEFAULT_DB, Db, Encoding, Json, Language, Name, Seed
@@ -62,6 +62,9 @@ def index(
         list[str], Argument(metavar="PATH...", help="Files, folders, or - for standard input.")
     ],
     learn: Annotated[bool, Option(help="Learn the concepts when that is due.")] = True,
+    sync: Annotated[
+        bool, Option("--sync", help="Also remove what came from these paths and is gone.")
+    ] = False,
     language: Language = None,
     encoding: Encoding = None,
     id_field: Field = None,
@@ -73,10 +76,12 @@ def index(
     as_json: Json = False,
 ) -> None:
     """Add or replace documents, and learn their concepts."""
+    if sync and "-" in paths:
+        raise BadParameter("standard input cannot be synced", param_hint="--sync")
     reading = Reading()
     documents = reading.documents(paths, encoding, id_field, title_field, text_field)
     with opened(db, collection) as store:
-        counts = store.index(documents, learn, language=language, seed=seed)
+        counts = store.index(documents, learn, language=language, sync=sync, seed=seed)
         info = store.info()
     reading.report()
     if as_json:

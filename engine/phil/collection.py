@@ -26,6 +26,7 @@ from phil.errors import InputError, StoreError, check_whole
 from phil.index.model import Model
 from phil.index.snapshot import Snapshot
 from phil.progress import Progress, silent
+from phil.repeats import reporting_repeats
 from phil.search import evaluation, ranking
 from phil.search.answer import Answer
 from phil.search.options import DIVERSITY, check_query, options_of
@@ -94,24 +95,30 @@ class Collection:
         learn: bool = True,
         *,
         language: str | None = None,
+        sync: bool = False,
         seed: int = 0,
     ) -> dict[str, int]:
         """Add or replace documents, all or none, and then learn the network if that is due.
 
-        The first write fixes the collection's language, which is English unless given.
+        The first write fixes the collection's language, which is English unless given. With `sync`,
+        give `read_documents(paths)`: what came from those paths and is no longer there is removed.
         """
+        from phil.readers.paths import Documents
+        from phil.upkeep.syncing import remove_stale, survey_of
+
         if isinstance(documents, str | os.PathLike):
             raise InputError("to index files, give `phil.read_documents(paths)`")
         check_whole("the seed", seed)
         language = None if language is None else language_named(language)
-        batches = in_batches(checked(documents, "document"), lambda document: len(document.body))
+        survey, given = survey_of(documents) if sync else None, checked(documents, "document")
+        if not isinstance(documents, Documents):  # which reports repeats by file and line
+            given = reporting_repeats(given)
+        batches = in_batches(given, lambda document: len(document.body))
         # Read ahead, so that input that is wrong from the start makes no store.
         first = list(islice(batches, 1))
         with self._keeper.writing(create=True, language=language) as write:
             write.put(chain(first, batches))
-        if write.repeated:
-            warning = "ids given to several different documents: %d, such as %r; the last stands"
-            _log.warning(warning, len(write.repeated), min(write.repeated))
+            removed = {"removed": remove_stale(write, survey)} if survey else {}
         if learn:
             from phil.upkeep import learning
 
@@ -119,7 +126,8 @@ class Collection:
                 self._keeper, write.added + write.replaced, seed, self._ad_words
             ):
                 self._prepare_ads()
-        return {"added": write.added, "replaced": write.replaced, "unchanged": write.unchanged}
+        counts = {"added": write.added, "replaced": write.replaced, "unchanged": write.unchanged}
+        return counts | removed
 
     def learn(
         self, concepts: int | None = None, *, texts: Iterable[Text] = (), seed: int = 0

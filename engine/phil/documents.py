@@ -31,13 +31,13 @@ class Document(NamedTuple):
     title: str
     text: str  # everything searched besides the title: the text, then the fields' values
     body: bytes  # the whole record as JSON, which is what is stored and given back
-    source: str = ""  # the absolute path of the file that it was read from, if any
+    source: str | None = ""  # the absolute path of its file, if any; None keeps the stored one
 
 
 Text = str | Mapping[str, Any] | Document
 
 
-def to_document(record: Mapping[str, Any] | Document, source: str = "") -> Document:
+def to_document(record: Mapping[str, Any] | Document, source: str | None = "") -> Document:
     """Check a record, or raise an `InputError` that says what is wrong with it."""
     if isinstance(record, Document):
         return record

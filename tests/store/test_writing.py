@@ -131,13 +131,14 @@ def test_a_lone_record_is_refused(collection):
 
 
 @pytest.mark.parametrize("between", [0, 300])
-def test_different_documents_with_one_id_are_reported(collection, caplog, between):
+def test_documents_with_one_id_are_reported(collection, caplog, between):
     others = [{"id": str(number), "text": "padding " * 500} for number in range(between)]
     collection.index(
         [*texts(a="first", b="same"), *others, *texts(a="last", b="same")], learn=False
     )
     assert collection.get("a")["text"] == "last"
-    assert "several different documents: 1, such as 'a'" in caplog.text
+    assert f"document {between + 3} repeats the id 'a' of document 1" in caplog.text
+    assert f"document {between + 4} repeats the id 'b' of document 2" in caplog.text
 
 
 def test_one_file_may_not_replace_the_documents_of_another(collection, tmp_path):

@@ -54,9 +54,11 @@ class Survey:
     """What a reading found, by the absolute paths that documents are stored with."""
 
     ids: Collection[str]
-    roots: list[str] = field(default_factory=list)  # the files and folders that were named
+    roots: set[str] = field(default_factory=set)  # the files and folders that were named
+    bare: set[str] = field(default_factory=set)  # those folders that have no entry at all
     read: set[str] = field(default_factory=set)  # to their end
     unread: set[str] = field(default_factory=set)  # files and folders that are there, but were not
+    is_whole: bool = False  # the reading has come to its end
 
 
 class Documents(Iterator[Document]):
@@ -86,10 +88,11 @@ class Documents(Iterator[Document]):
         check_encoding(self._encoding)
         for path in paths:
             if fspath(path) != "-" and isdir(path):  # noqa: PTH112 (Path.is_dir can raise)
-                self.survey.roots.append(storable(real := realpath(path)))
+                self.survey.roots.add(storable(real := realpath(path)))
                 yield from self._read_entry(Path(path), Path(real), visited=set())
             elif not (Path(path).name.startswith(_LOCK_FILE) and paths[1:]):  # as *.docx gives
                 yield from self._read_named(path)
+        self.survey.is_whole = True
         self._owners.repeats.finish()
         if kinds := ", ".join(sorted(self._wanting_extra)):
             _log.warning("reading the files that end in %s needs %s", kinds, NEEDS_EXTRA)
@@ -100,7 +103,7 @@ class Documents(Iterator[Document]):
             origin = "" if source.is_pipe else storable(real)
             yield from self._owners.claim(self._owners.read(source, origin))
         if origin:
-            self.survey.roots.append(origin)
+            self.survey.roots.add(origin)
             self.survey.read.add(origin)
 
     def _read_entry(self, path: Path, real: Path, visited: set[Path]) -> Iterator[Document]:
@@ -108,7 +111,7 @@ class Documents(Iterator[Document]):
         source, origin = Source(path, self._encoding), storable(real)
         try:
             mode = path.stat().st_mode
-            names = _new_entries(path, visited) if S_ISDIR(mode) else []
+            names = self._new_entries(path, real, visited) if S_ISDIR(mode) else []
         except OSError as error:
             self.survey.unread.add(origin)
             self._on_skip(source.error(unreadable(error)))
@@ -139,14 +142,17 @@ class Documents(Iterator[Document]):
         yield from self._owners.claim(chain(first, documents))
         self.survey.read.add(origin)
 
-
-def _new_entries(folder: Path, visited: set[Path]) -> list[str]:
-    """Return the names of a folder's visible entries, or none if a link has led back to it."""
-    if (real := folder.resolve()) in visited:
-        return []
-    visited.add(real)
-    names = (entry.name for entry in folder.iterdir())
-    return sorted(name for name in names if not name.startswith((".", _LOCK_FILE)))
+    def _new_entries(self, folder: Path, real: Path, visited: set[Path]) -> list[str]:
+        """Return the names of a folder's visible entries, or none if a link has led back to it."""
+        if (target := folder.resolve()) in visited:
+            return []
+        names = {entry.name for entry in folder.iterdir()}
+        if not (names or visited):
+            self.survey.bare.add(storable(real))
+        visited.add(target)
+        hidden = {name for name in names if name.startswith((".", _LOCK_FILE))}
+        self.survey.unread.update(storable(real / name) for name in hidden)
+        return sorted(names - hidden)
 
 
 def _raise(error: InputError) -> None:

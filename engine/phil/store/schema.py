@@ -19,6 +19,9 @@ revisions = _table("phil_revisions", "collection revision token last_number")
 documents = _table("phil_documents", "number collection id body")
 deletions = _table("phil_deletions", "collection revision number")
 
+# The documents with the numbers from the first to the last were read from the file at a path.
+sources = _table("phil_sources", "collection first_number last_number path")
+
 # Terms and concepts are nodes of one graph, so a link can join any two of them.
 networks = _table(
     "phil_networks", "collection revision last_number documents asked texts length spread"

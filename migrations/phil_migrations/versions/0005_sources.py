@@ -1,0 +1,18 @@
+"""The files that documents came from."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0005"
+down_revision = "0004"
+
+
+def upgrade() -> None:
+    op.create_table(
+        "phil_sources",
+        sa.Column("collection", sa.Integer(), primary_key=True, autoincrement=False),
+        sa.Column("first_number", sa.BigInteger(), primary_key=True, autoincrement=False),
+        sa.Column("last_number", sa.BigInteger(), nullable=False),
+        sa.Column("path", sa.Text(), nullable=False),
+        sqlite_with_rowid=False,
+    )
