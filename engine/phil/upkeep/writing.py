@@ -8,6 +8,7 @@ from phil.index.model import Model
 from phil.network.model import Network
 from phil.store.ledger import new_revision
 from phil.store.networks import Learned, Recipe, save_lessons, save_network
+from phil.store.sources import Sources
 from phil.text.vocabulary import Vocabulary
 from phil.upkeep.merging import merge
 from phil.upkeep.names import network_file
@@ -17,11 +18,11 @@ from phil.upkeep.state import Deriver, Numbered, State
 class Write:
     def __init__(self, deriver: Deriver, state: State) -> None:
         self.added = self.replaced = self.unchanged = 0
-        self.repeated: set[str] = set()  # ids that were given to several different documents
         self._deriver, self._ledger, self._before = deriver, deriver.ledger, state
         self._revision = new_revision(state.revision.number + 1)
         self._state = replace(state, revision=self._revision)
         self._removed: list[int] = []
+        self.ledger, self._sources = deriver.ledger, Sources(deriver.ledger)
 
     def put(self, batches: Iterable[list[Document]]) -> None:
         """Add or replace documents. Of several with one id, the last stands."""
@@ -49,6 +50,7 @@ class Write:
 
     def finish(self) -> State:
         """Publish the revision's files, and return the state that a commit makes real."""
+        self._sources.save(self._removed)
         state = self._state
         if not self._removed and state.files() == self._before.files():
             return self._before
@@ -75,20 +77,13 @@ class Write:
             self._remove([row.number for key, row in stored.items() if key not in same])
             changed = [document for key, document in latest.items() if key not in same]
             self._ledger.add(number, changed)
-            self._note_repeats(batch, latest, (stored.keys() - same) & seen)
+            self._sources.note(latest, stored, changed, number)
             self._count(latest.keys() - seen, stored, same)
             seen.update(latest)
             self._deriver.progress("Indexing", len(batch), None)
             if changed:
                 yield list(enumerate(changed, number))
             number += len(changed)
-
-    def _note_repeats(
-        self, batch: list[Document], latest: dict[str, Document], earlier: set[str]
-    ) -> None:
-        self.repeated |= earlier
-        if len(latest) < len(batch):
-            self.repeated.update(each.id for each in batch if each.body != latest[each.id].body)
 
     def _count(self, ids: set[str], stored: Iterable[str], same: set[str]) -> None:
         known, unchanged = len(ids.intersection(stored)), len(ids & same)
