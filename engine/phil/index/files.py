@@ -19,7 +19,7 @@ from xxhash import xxh3_64
 Arrays = Sequence[NDArray[Any]]
 
 # Raise the number with any change to what a file holds, so that old files are rebuilt.
-_FORMAT = f"phil 3, Snowball {Stemmer.version()}, Unicode {unicodedata.unidata_version}"
+_FORMAT = f"phil 4, Snowball {Stemmer.version()}, Unicode {unicodedata.unidata_version}"
 _HEADER_BYTES = 4096
 _ALIGNMENT = 64
 

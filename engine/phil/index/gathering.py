@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phil.arrays import Flags, Floats, Ints, Keys, Rows
+from phil.index.places import LONG
 from phil.kernels import guarded, helper, uint64
 from phil.text.analyzer import STOP_KEYS
-
-_OPENING = 1_000  # the tokens of a text that are compared; bounds the cost of a long document
 
 
 class Texts(NamedTuple):
@@ -24,11 +23,12 @@ class Texts(NamedTuple):
 
 @guarded
 def gather_texts(
-    segments: Sequence[Texts], bases: Ints, positions: Ints, query: Keys
+    segments: Sequence[Texts], bases: Ints, positions: Ints, query: Keys, centres: Ints, reach: int
 ) -> tuple[Keys, Ints, Ints]:
     """Return the keys, words and starts of documents' titles and texts, after the query's keys.
 
-    Stop words are left out, unless the query is made of them.
+    Stop words are left out, unless the query is made of them. Of a long text there is only
+    the passage round its entry in `centres`, if it has one, or else its opening.
     """
     firsts = np.zeros(2 * len(positions), np.int64)
     starts = np.zeros(len(firsts) + 1, np.int64)
@@ -36,8 +36,11 @@ def gather_texts(
         for text in range(len(firsts)):
             if bases[part] <= positions[text >> 1] < bases[part + 1]:
                 at = 2 * (positions[text >> 1] - bases[part]) + (text & 1)
-                firsts[text] = segment.starts[at]
-                starts[text + 1] = min(max(segment.starts[at + 1] - firsts[text], 0), _OPENING)
+                start, stop = segment.starts[at], segment.starts[at + 1]
+                centre = centres[text >> 1] if len(centres) else -1
+                if text & 1 and centre >= 0:
+                    start, stop = max(start, centre - reach), min(stop, centre + reach)
+                firsts[text], starts[text + 1] = start, min(max(stop - start, 0), LONG)
     room = _accumulate(starts, len(query))
     keys, words = np.empty(room, np.uint64), np.zeros(room, np.uint32)
     for part, segment in enumerate(segments):

@@ -321,7 +321,7 @@ def _search(
             for entry in entries[firsts[term] : cursors[term]]:
                 document, place = entry >> 32, (entry >> 32) & (_WINDOW - 1)
                 score, sums[place] = sums[place], 0
-                if score >= floor and (not len(segment.lost) or segment.alive[document]):
+                if score >= floor and segment.alive[document]:
                     tie = int64(segment.id_keys[document]) & 0xFFFFFFFF
                     rank = int64(np.float32(score).view(np.int32)) << 32 | tie
                     size = _offer(heap, size, rank, segment.base + document)

@@ -8,6 +8,7 @@ import numpy as np
 
 from phil.arrays import Bytes, Flags, Floats, Ints, Keys, Rows, Strings, pack
 from phil.documents import Document
+from phil.index.places import find_places
 from phil.index.postings import invert, slots_of
 from phil.text.analyzer import Analyzer, Tokens, id_keys_of, join_tokens, stem_keys_of
 from phil.text.bags import count_terms, number_keys, places_in
@@ -41,6 +42,10 @@ class Segment(NamedTuple):
     spelling_keys: Keys  # of the words as they are spelled, ascending
     spelled: Ints  # the word that has each of those keys
     uses: Ints  # the number of tokens of each word
+    longs: Ints  # the long documents
+    place_keys: Keys  # of their terms, ascending
+    place_starts: Ints
+    places: Ints  # the tokens that have each of those terms
 
     @property
     def size(self) -> int:
@@ -113,6 +118,7 @@ def build_segment(analyzer: Analyzer, batches: Sequence[Batch]) -> Segment:
     term_of_word, firsts = number_keys(word_keys)
     bags = count_terms(term_of_word[tokens.words], tokens.starts, len(firsts))
     table, entries, lengths = invert(*bags, word_keys[firsts], id_keys)
+    longs, place_keys, place_starts, places = find_places(tokens.words, tokens.starts, word_keys)
     return Segment(
         np.concatenate([batch.numbers for batch in batches]),
         *pack(ids),
@@ -129,4 +135,8 @@ def build_segment(analyzer: Analyzer, batches: Sequence[Batch]) -> Segment:
         spelling_keys[spelled],
         spelled,
         np.bincount(tokens.words, minlength=len(spellings)).astype(np.uint32),
+        longs,
+        place_keys,
+        place_starts,
+        places,
     )

@@ -13,6 +13,7 @@ from phil.arrays import Bytes, Flags, Floats, Ints, Keys, Rows, offsets
 from phil.index.cosines import products
 from phil.index.gathering import Texts, first_uses, gather_rows, gather_texts
 from phil.index.model import Model
+from phil.index.passages import REACH, Places, merge_passages, score_passages
 from phil.index.postings import Postings, Scratch, best_documents, count_matches, idf_of, ids_of
 from phil.index.segment import Segment, texts_of
 from phil.index.vectors import Vectors
@@ -22,6 +23,8 @@ from phil.network.inference import CANDIDATES
 from phil.text.analyzer import Analyzer, Tokens, join_tokens
 
 T = TypeVar("T")
+
+NO_CENTRES: Ints = np.zeros(0, np.int64)
 
 
 class _Unchanging:
@@ -73,6 +76,13 @@ class Part(_Unchanging):
             return uses
         return uses - np.bincount(self.segment.lost_tokens(self.alive)[1], minlength=len(uses))
 
+    @cached_property
+    def short(self) -> Flags:
+        """The documents that are left and are scored whole."""
+        short = self.alive.copy()
+        short[self.segment.longs] = False
+        return short
+
     def without(self, numbers: Sequence[int]) -> "Part":
         if not len(numbers):
             return self
@@ -88,6 +98,7 @@ class Snapshot(_Unchanging):
         self.mean_length = max(sum(part.length for part in parts) / max(self.documents, 1), 1.0)
         self._bases = offsets(np.array([part.segment.size for part in parts]))
         self._scratch = Scratch()
+        self.has_long = any(len(part.segment.longs) for part in parts)
         self.bases: list[int] = self._bases.tolist()
 
     def locate(self, position: int) -> tuple[Segment, int]:
@@ -99,7 +110,19 @@ class Snapshot(_Unchanging):
     ) -> tuple[Ints, Floats, list[str]]:
         """Return a row of positions and of scores for each query, and the rows' ids in turn."""
         positions, scores, ids = self._best_documents(keys, starts, k, with_ids, self._scratch.sums)
+        if self.has_long and self._merge(keys, self._idf(keys), starts, positions, scores):
+            ids = ids_of(self.postings, positions.ravel()) if with_ids else ids
         return positions, scores, ids.tobytes().decode().split("\0")
+
+    def best_long(self, keys: Keys, k: int) -> Ints:
+        """Return the positions of the long documents that have the best passages for one query."""
+        positions, scores = np.full((1, k), -1), np.zeros((1, k), np.float32)
+        self._merge(keys, self._idf(keys), np.array([0, len(keys)]), positions, scores)
+        return positions[positions >= 0]
+
+    def passages(self, keys: Keys, weights: Floats, positions: Ints) -> tuple[Floats, Floats, Ints]:
+        exact = weights.astype(np.float64)
+        return score_passages(self._places, self.mean_length, keys, exact, positions)
 
     def best_by_count(self, keys: Keys, starts: Ints, k: int) -> Ints:
         """Return the positions that would be best for one query if length did not matter."""
@@ -138,8 +161,10 @@ class Snapshot(_Unchanging):
     def ids(self, positions: Ints) -> list[str]:
         return ids_of(self.postings, positions).tobytes().decode().split("\0")
 
-    def texts(self, positions: Ints, query: Keys) -> tuple[Keys, Ints, Ints]:
-        return gather_texts(self._texts, self._bases, positions, query)
+    def texts(
+        self, positions: Ints, query: Keys, centres: Ints = NO_CENTRES, reach: int = REACH
+    ) -> tuple[Keys, Ints, Ints]:
+        return gather_texts(self._texts, self._bases, positions, query, centres, reach)
 
     def concepts(self, positions: Ints, leading: int = WIDTH) -> Rows:
         return Rows(*gather_rows(self._concepts, self._bases, positions, leading))
@@ -167,17 +192,37 @@ class Snapshot(_Unchanging):
 
     @cached_property
     def postings(self) -> Sequence[Postings]:
-        def of(part: Part, base: int) -> Postings:
+        return self._postings_of([part.alive for part in self.parts])
+
+    def _postings_of(self, chosen: list[Flags]) -> Sequence[Postings]:
+        def of(part: Part, base: int, found: Flags) -> Postings:
             s = part.segment
             return Postings(
-                base, s.table, s.entries, s.id_keys, s.ids, s.id_starts, part.alive, part.lost
+                base, s.table, s.entries, s.id_keys, s.ids, s.id_starts, found, part.lost
             )
+
+        return listed(list(map(of, self.parts, self.bases, chosen)))
+
+    @cached_property
+    def _places(self) -> Sequence[Places]:
+        def of(part: Part, base: int) -> Places:
+            s = part.segment
+            where = s.longs, s.place_keys, s.place_starts, s.places
+            return Places(base, part.alive, s.id_keys, s.lengths, s.starts, *where)
 
         return listed(list(map(of, self.parts, self.bases)))
 
     @cached_property
+    def _merge(self) -> Callable[..., bool]:
+        fixed, ranking = (self._places, self.mean_length), np.zeros((1, 1), np.int64)
+        query = np.zeros(0, np.uint64), np.zeros(0, np.float32), np.zeros(1, np.int64)
+        examples = *fixed, *query, ranking, ranking.astype(np.float32)
+        return partial(specialised(merge_passages, *examples), *fixed)
+
+    @cached_property
     def _best_documents(self) -> Callable[..., tuple[Ints, Floats, Bytes]]:
-        fixed = self.postings, self.documents, self.mean_length
+        short = self._postings_of([part.short for part in self.parts])
+        fixed = short, self.documents, self.mean_length
         query = np.zeros(0, np.uint64), np.zeros(1, np.int64), 0, True, self._scratch.sums
         return partial(specialised(best_documents, *fixed, *query), *fixed)
 
