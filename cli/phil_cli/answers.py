@@ -94,6 +94,8 @@ def _show_hit(rank: int, hit: Hit, meanings: list[Meaning], explain: bool) -> No
         line.append(f"  [{plain(meanings[hit.meaning].label)}]", _colour(hit.meaning))
     if title:
         line.append(f"  {plain(hit.id)}", "dim")
+    if hit.page:
+        line.append(f", page {hit.page}", "dim")
     _print(line, indent=4, lead=f"{rank:>2}. ")
     if hit.snippet:
         snippet = Text(plain(hit.snippet))

@@ -56,8 +56,8 @@ def to_document(record: Mapping[str, Any] | Document, source: str | None = "") -
         raise InputError(f"it cannot be stored as JSON: {error}") from None
     if len(body) > MAX_DOCUMENT_BYTES:
         raise InputError(f"it is larger than {MAX_DOCUMENT_BYTES >> 20} MiB; split it up")
-    if ("<" in text or "&" in text) and not _is_plain_file(key, text):
-        text = without_markup(text)
+    if "<" in text or "&" in text:
+        text = shown(key, text)
     if "<" in title or "&" in title:
         title = without_markup(title)
     return Document(key, title, text, body, source)
@@ -128,9 +128,9 @@ def path_of(key: str) -> str | None:
     return key if os.path.isabs(key) and os.path.splitext(key)[1] else None  # noqa: PTH117, PTH122
 
 
-def _is_plain_file(key: str, text: str) -> bool:
-    """A file's reader has left only what is shown, so a tag in it is there to be read."""
-    return bool(path_of(key)) and not text.startswith("<")
+def shown(key: str, text: str) -> str:
+    """Take HTML out of a record's text. A file's reader has left only tags that are to be read."""
+    return text if path_of(key) and not text.startswith("<") else without_markup(text)
 
 
 def _searched(value: object) -> str:

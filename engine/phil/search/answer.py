@@ -9,12 +9,12 @@ import msgspec
 import numpy as np
 
 from phil.arrays import Floats, Ints, Keys
-from phil.documents import OWN_KEYS, from_body, to_document
+from phil.documents import OWN_KEYS, PAGE_END, from_body, path_of, shown, to_document
 from phil.index.snapshot import Snapshot
 from phil.search.labels import labels_of
 from phil.search.meanings import Meanings
 from phil.search.pool import Pool, matched_terms
-from phil.search.snippets import snippet_of
+from phil.search.snippets import Snippet, offset_of, snippet_at, snippet_of
 from phil.spelling.correcting import correct
 
 if TYPE_CHECKING:
@@ -173,12 +173,21 @@ class Hit:
         """The document's words that match the query's, in lower case."""
         return self._segment.words_with(self._document, self._terms)
 
-    @cached_property
+    @property
     def snippet(self) -> str:
-        text = self.document.get("text")
-        if not (text and isinstance(text, str)):
-            text = to_document(self.document).text
-        return snippet_of(text, self.words)
+        return self._snippet.text
+
+    @property
+    def path(self) -> str | None:
+        """The path of a file that is one document."""
+        return path_of(self.id)
+
+    @property
+    def page(self) -> int | None:
+        """The page, counted from 1, on which the snippet's match is, if the text has pages."""
+        if PAGE_END not in self._text:
+            return None
+        return self._text.count(PAGE_END, 0, min(self._snippet.match, len(self._text) - 1)) + 1
 
     @property
     def meaning(self) -> int | None:
@@ -203,16 +212,43 @@ class Hit:
         return {"score": parts, "words": self.words, "concepts": self._shared_concepts()}
 
     def to_dict(self) -> dict[str, Any]:
-        names = ["id", "score", "title", "snippet", "meaning", "fields"]
+        names = ["id", "score", "title", "snippet", "path", "page", "meaning", "fields"]
         return {
             name: getattr(self, name) for name in names + ["explanation"] * self._results.explain
         }
+
+    @cached_property
+    def _text(self) -> str:
+        text = self.document.get("text")
+        is_plain = text and isinstance(text, str)
+        return shown(self.id, str(text)) if is_plain else to_document(self.document).text
+
+    @cached_property
+    def _snippet(self) -> Snippet:
+        if (centre := self._centre()) >= 0:
+            token = centre - self._segment.starts.item(2 * self._document + 1)
+            offset = offset_of(self._results.snapshot.analyzer, self._text, token)
+            if offset < len(self._text):  # else the passage is among the fields
+                return snippet_at(self._text, self.words, offset)
+        return snippet_of(self._text, self.words)
+
+    def _centre(self) -> int:
+        snapshot, reasons = self._results.snapshot, self._results.reasons
+        if not snapshot.has_long:
+            return -1
+        if reasons and self._candidate is not None:
+            return int(reasons.pool.centres[self._candidate])
+        weights, positions = snapshot.idf(self._terms), np.array([self._position])
+        return int(snapshot.passages(self._terms, weights, positions)[2][0])
 
     def _shared_concepts(self) -> list[str]:
         snapshot, reasons = self._results.snapshot, self._results.reasons
         if not (snapshot.model and reasons and (reading := reasons.pool.question.reading)):
             return []
-        _, concepts, values = snapshot.concepts(np.array([self._position]))
+        if self._candidate is None:
+            _, concepts, values = snapshot.concepts(np.array([self._position]))
+        else:
+            _, concepts, values = reasons.pool.concepts.take(np.array([self._candidate]))
         shared = values * reading.dense[concepts]
         best = np.argsort(-shared, kind="stable")[: min(np.count_nonzero(shared), _SHARED_CONCEPTS)]
         return list(dict.fromkeys(map(snapshot.model.label, concepts[best].tolist())))

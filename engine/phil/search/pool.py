@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from phil.arrays import Floats, Ints, Keys, Rows
+from phil.index.passages import REACH
 from phil.index.postings import score_documents
-from phil.index.snapshot import Snapshot
+from phil.index.snapshot import NO_CENTRES, Snapshot
 from phil.text.analyzer import STOP_KEYS
 from phil.text.bags import number_keys
 
@@ -52,23 +53,39 @@ class Pool:
 
     def __init__(self, snapshot: Snapshot, question: Question, positions: Ints) -> None:
         self.snapshot, self.question, self.positions = snapshot, question, positions
-        keys, self.words, self.starts = snapshot.texts(positions, question.terms)
-        self.terms, firsts = number_keys(keys)
-        self.keys = distinct = keys[firsts]
-        self.idf, uses = snapshot.idf(distinct), Counter(question.terms.tolist())
-        self.asked, asked = len(uses), distinct[: len(uses)]
+        uses = Counter(question.terms.tolist())
+        self.asked, asked = len(uses), np.array([*uses], np.uint64)
         self.trust = min(max((snapshot.mean_tokens / _TOKENS_TRUSTED) ** 2, _LEAST_TRUST), 1.0)
         emphasis: list[float] = [*uses.values()]
         if question.reading and (model := snapshot.model):
             self.terminals = model.terminals_of(asked)
             pairs = zip(emphasis, self.terminals.tolist(), strict=True)
             emphasis = [count * model.importance.item(at) ** self.trust for count, at in pairs]
-        self.weights = self.idf[: self.asked] * emphasis
+        self.weights = snapshot.idf(asked) * emphasis
         self.bm25, self.coverage, self.holds = score_documents(
             snapshot.postings, snapshot.mean_length, asked, self.weights, positions
         )
+        self.centres = NO_CENTRES
+        if snapshot.has_long:  # a long document is stood for by its best passage
+            scores, shares, self.centres = snapshot.passages(asked, self.weights, positions)
+            np.copyto(self.bm25, scores, where=self.centres >= 0)
+            np.copyto(self.coverage, shares, where=self.centres >= 0)
+        keys, self.words, self.starts = snapshot.texts(positions, question.terms, self.centres)
+        self.terms, firsts = number_keys(keys)
+        self.keys = keys[firsts]
+        self.idf = snapshot.idf(self.keys)
         self.concept_count = len(question.reading.dense) if question.reading else 0
 
     @cached_property
     def concepts(self) -> Rows:
-        return self.snapshot.concepts(self.positions)
+        concepts = self.snapshot.concepts(self.positions)
+        if len(self.centres) and len(long := np.flatnonzero(self.centres >= 0)):
+            vectors = passage_vectors(self.snapshot, self.positions[long], self.centres[long])
+            return concepts.with_rows(long, vectors)
+        return concepts
+
+
+def passage_vectors(snapshot: Snapshot, positions: Ints, centres: Ints, reach: int = REACH) -> Rows:
+    assert snapshot.model
+    keys, _, starts = snapshot.texts(positions, np.zeros(0, np.uint64), centres, reach)
+    return snapshot.model.vectors(snapshot.model.terminals_of(keys), starts)

@@ -8,6 +8,8 @@ from itertools import chain, count, repeat
 import numpy as np
 
 from phil.arrays import Floats, Ints, Keys
+from phil.index.cosines import products
+from phil.index.passages import REACH
 from phil.index.snapshot import Snapshot
 from phil.kernels import in_parallel, kernel
 from phil.search.answer import Answer, Reasons, Results
@@ -15,13 +17,14 @@ from phil.search.claims import NEAR_BEST, claims_of_search
 from phil.search.fusion import Scores, fuse
 from phil.search.meanings import Meanings
 from phil.search.options import DIVERSITY, Options
-from phil.search.pool import Pool, Question, ask
+from phil.search.pool import Pool, Question, ask, passage_vectors
 from phil.spelling.correcting import correct
 
 # The pool does not depend on the page, so pages neither repeat nor skip a hit.
 POOL = 100
 _BY_CONCEPT = 30  # more candidates, which need have none of the query's words
 _LEAST_COSINE = 0.3  # keeps barely related documents off the page; set by judgement
+_REACHES = REACH // 6, REACH  # a sentence and its surroundings, which may be on another subject
 _HITS_AT_ONCE = 20_000
 _NO_CONCEPTS = (
     "the collection has no concepts, so words were matched; "
@@ -109,7 +112,9 @@ def _rank(snapshot: Snapshot, query: str, options: Options) -> Results:
     if mode == "concept" and not question.reading:
         _log.warning(_NO_CONCEPTS)
         mode = "keyword"
-    retrieve = partial(_by_concept if mode == "concept" else _by_keyword, snapshot, question)
+    retrieve = partial(
+        _by_concept_or_passage if mode == "concept" else _by_keyword, snapshot, question
+    )
     positions, retrieved = retrieve(POOL)
     census = None
     if mode == "hybrid":
@@ -177,6 +182,22 @@ def _by_keyword(snapshot: Snapshot, question: Question, k: int) -> tuple[Ints, F
 def _by_concept(snapshot: Snapshot, question: Question, k: int) -> tuple[Ints, Floats]:
     assert question.reading
     return snapshot.best_by_concept(question.reading.concepts, question.reading.dense, k)
+
+
+def _by_concept_or_passage(snapshot: Snapshot, question: Question, k: int) -> tuple[Ints, Floats]:
+    """Judge a long document that has the query's words by the concepts of its best passage."""
+    assert question.reading
+    positions, cosines = _by_concept(snapshot, question, k)
+    if not (snapshot.has_long and len(long := snapshot.best_long(question.keys, POOL))):
+        return positions, cosines
+    centres = snapshot.passages(question.terms, snapshot.idf(question.terms), long)[2]
+    rows, dense = np.arange(len(long)), question.reading.dense
+    vectors = (passage_vectors(snapshot, long, centres, reach) for reach in _REACHES)
+    closeness = np.mean([products(*each, rows, dense) for each in vectors], axis=0)
+    others = ~np.isin(positions, long)
+    positions, cosines = np.append(positions[others], long), np.append(cosines[others], closeness)
+    best = (-cosines).argsort(kind="stable")[: min(k, np.count_nonzero(cosines))]
+    return positions[best], cosines[best]
 
 
 def _score(pool: Pool, mode: str, retrieved: Floats) -> Scores:

@@ -5,7 +5,7 @@ from itertools import chain
 from os import PathLike
 from typing import Any
 
-from phil.campaigns import Entry, Form, Skipped
+from phil.campaigns import Ad, Entry, Form, Skipped, located
 from phil.documents import as_records
 from phil.readers.ads.feeds import read_feed
 from phil.readers.ads.flat import read_flat
@@ -23,6 +23,7 @@ from phil.readers.formats import check_kind
 from phil.readers.grids import BINARY_SUFFIXES
 from phil.readers.json_files import JSON_START, read_json
 from phil.readers.source import AnyPath, Source
+from phil.repeats import Repeats
 
 __all__ = ["entries_of", "read_ads"]
 
@@ -39,7 +40,7 @@ def read_ads(
     bulk_files: list[list[Row]] = []  # read last and together, since they refer to one another
     for path in [paths] if isinstance(paths, str | PathLike) else paths:
         with Source(path, encoding, unzips=True) as source:
-            yield from _read(source, advertiser, bulk_files)
+            yield from _reporting_repeats(_read(source, advertiser, bulk_files))
     yield from _of(Form.microsoft, read_microsoft(bulk_files, advertiser))
 
 
@@ -78,6 +79,17 @@ def _read_sheet(
         case "microsoft":
             bulk_files.append(bulk_rows(sheet))
     return ()
+
+
+def _reporting_repeats(items: Iterable[Entry | Skipped]) -> Iterator[Entry | Skipped]:
+    repeats, firsts = Repeats("they are one ad, and must agree"), dict[str, tuple[str, int]]()
+    for item in items:
+        if isinstance(item, Ad) and item.name and item.form in (Form.flat, Form.feed):
+            place = item.source, item.line
+            if (first := firsts.setdefault(item.name, place)) is not place:
+                repeats.note(item.name, located(*place), located(*first))
+        yield item
+    repeats.finish()
 
 
 def _of(form: Form, items: Iterable[Entry | Skipped]) -> Iterator[Entry | Skipped]:
