@@ -15,7 +15,7 @@ WAYS = [
     {},
     {"mode": "keyword"},
     {"mode": "keyword", "diversity": 0},
-    {"mode": "concept", "diversity": 0},
+    {"mode": "concept"},
 ]
 
 
@@ -49,15 +49,14 @@ def test_a_book_is_found_by_a_passage_deep_inside_it(collection, shelf, books):
         for n in range(300)
     ]
     short = [each for each in sample_documents() if "supercharged" not in str(each).lower()]
-    collection.index([*short, *rivals, *documents[:books]])
+    # To concepts, a note with one of the query's words is as good as a passage with all three.
+    for more, ways in ([*short, *documents[:books]], WAYS), (rivals, WAYS[:3]):
+        collection.index(more)
+        for way in ways:
+            hit = collection.search(QUERY, **way).hits[0].to_dict()
+            assert (hit["path"], hit["page"]) == (str(folder / "0.pdf"), 212), way
+            assert QUERY in hit["snippet"]
     assert collection.info()["documents"] == len(short) + 300 + books
-    for way in WAYS:
-        # To concepts the query's words are alike, so one of them is nearly as good as all three.
-        answer = collection.search(QUERY, 10 if way.get("mode") == "concept" else 1, **way)
-        (hit,) = (hit for hit in answer if hit.id == str(folder / "0.pdf"))
-        assert (hit.path, hit.page) == (hit.id, 212), way
-        assert QUERY in hit.snippet
-        assert hit.to_dict()["page"] == 212
 
 
 def test_a_book_is_found_among_books_alone(collection, shelf):
