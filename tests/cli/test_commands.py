@@ -8,6 +8,7 @@ import subprocess
 
 import pytest
 
+from pdfs import pdf_of
 from running import PHIL, values
 from samples import SAMPLE, sample_documents
 
@@ -213,3 +214,14 @@ def test_learning_from_a_log(phil, tmp_path):
     assert values(phil("learn", "--from", "log.txt", "--json"))[0]["documents"] == 340
     assert "coffee" in phil("similar", "--text", "cortado").stdout
     assert "none.txt" in phil("learn", "--from", "none.txt", status=1).stderr
+
+
+def test_a_synced_folder_shows_paths_and_pages(phil, tmp_path):
+    (folder := tmp_path / "shelf").mkdir()
+    (folder / "a.pdf").write_bytes(pdf_of(["apples", "pears"]))
+    (folder / "b.txt").write_text("plums")
+    phil("index", "shelf")
+    (folder / "b.txt").unlink()
+    assert "1 unchanged, 1 removed." in phil("index", "shelf", "--sync").stdout
+    assert "shelf/a.pdf,page2" in "".join(phil("search", "pears").stdout.split())
+    phil("index", "-", "--sync", stdin="", status=2)

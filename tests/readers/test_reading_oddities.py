@@ -45,3 +45,22 @@ def test_html_in_a_record_is_stored_but_not_searched(collection):
 def test_a_query_that_is_too_long_is_refused_by_its_line(write):
     with pytest.raises(InputError, match="line 2: a query may have 100,000 characters"):
         list(read_queries(write("q.txt", "tea\n" + "a " * 60_000)))
+
+
+def test_a_fence_or_a_stray_nul_spoils_no_table(read, ads):
+    assert read("a.csv", "```csv\nid,text\n1,green tea\0\n```\n") == [
+        {"id": "1", "text": "green tea\0"}
+    ]
+    assert [ad.name for ad in ads("id,title,bid\n1,tea,2\nTotal,,2\n")] == ["1"]
+
+
+def test_query_files_of_other_shapes(write):
+    def queries(name, content):
+        return list(read_queries(write(name, content)))
+
+    assert queries("a.jsonl", '[\n{"id": "a", "text": "tea"}\n]') == [("a", "tea")]
+    assert queries("a.tsv", "a\tgreen tea\n") == [("a", "green tea")]
+    assert queries("a.csv", "tea, green\npots\n") == [("1", "tea, green"), ("2", "pots")]
+    for name, content in {"b.jsonl": '// note\n{"text": "tea"}', "b.csv": "id\n1\n"}.items():
+        with pytest.raises(InputError, match="line 1"):
+            queries(name, content)

@@ -16,7 +16,7 @@ _BLOCK_BYTES = 2**18
 _CODE_PAGES = [*(f"cp{page}" for page in range(1250, 1257)), "cp932", "cp949", "cp950", "gb18030"]
 _COHERENCE_TIE = 0.02  # the margin within which charset-normalizer's own ranking sees a tie
 _PASSAGE = re.compile(rb"[^\r\n]{0,40}[\x80-\xff][^\r\n]*")
-_BINARY = re.compile(r"[^\0]{0,8000}\0|[\x01-\x08]|%PDF-")  # the first is Git's rule
+_SIGNATURE, _CONTROL = re.compile(r"[\0-\x08]|%PDF-"), re.compile(r"[\x01-\x08\x0e-\x1a]")
 _ADVICE = "save it as UTF-8 text, or name its encoding with --encoding"
 _NOT_TEXT = f"it is not text: it holds NUL bytes or other binary data; {_ADVICE}"
 
@@ -31,7 +31,7 @@ class Decoder:
     def decode(self, stream: io.BufferedIOBase) -> Iterator[str]:
         chunks = filter(None, self._decode_blocks(stream))
         first = next(chunks, "").removeprefix("\ufeff")
-        if _BINARY.match(first):
+        if _is_binary(first):
             raise InputError(_NOT_TEXT)
         yield first
         yield from chunks
@@ -54,7 +54,7 @@ class Decoder:
         yield decoder.decode(b"", final=True)
 
     def _guess_code_page(self, sample: bytes) -> str:
-        if _BINARY.match(sample.decode("latin-1")):
+        if _is_binary(sample.decode("latin-1")):
             raise InputError(_NOT_TEXT)
         if not (guess := _code_page(sample)):
             raise InputError(f"it is not text in any encoding that can be recognised; {_ADVICE}")
@@ -71,6 +71,15 @@ def check_encoding(encoding: str | None) -> None:
         raise InputError(
             f'there is no encoding "{encoding}"; give --encoding a name such as utf-8 or cp1252'
         ) from None
+
+
+def _is_binary(text: str) -> bool:
+    """Git takes any NUL among the first 8,000 bytes for a sign, but exports leave a stray one."""
+    start = text[:8000]
+    nuls = start.count("\0")
+    return bool(
+        _SIGNATURE.match(start) or (nuls and (10 * nuls > len(start) or _CONTROL.search(start)))
+    )
 
 
 def _unicode_form(sample: bytes, at_start: bool) -> str | None:

@@ -15,6 +15,7 @@ from phil.readers.tables import Cells, HeaderTest, find_layout, header_among, re
 BINARY_SUFFIXES = (*workbooks.SUFFIXES, ".parquet")
 SUFFIXES = (".csv", ".tsv", *BINARY_SUFFIXES)
 
+_FENCE = ["```"]  # closes a table that was copied from Markdown
 _TOTAL = re.compile(
     r"(?:grand |sub-?)?totals?|sum|(?:gesamt)?summe|gesamt|ergebnis|totaal|totale|somme|suma"
     r"|итого|合计|合計",
@@ -43,13 +44,17 @@ def read_grids(source: Source, is_header: HeaderTest) -> list[Grid]:
 
 
 def body_rows(grid: Grid) -> Iterator[Cells]:
-    """Yield a table's rows but for repeats of the header, which joined files have."""
-    return (row for row in grid.body if row[1] != grid.header)
+    """Yield a table's rows but for repeats of the header, which joined files have, and a fence."""
+    no_data = grid.header, _FENCE
+    return (row for row in grid.body if row[1] not in no_data)
 
 
 def data_rows(grid: Grid) -> Iterator[Cells]:
-    """Do as `body_rows`, and leave out a last row that only adds up those above it."""
-    rows = body_rows(grid)
+    return without_totals(grid.source, body_rows(grid))
+
+
+def without_totals(source: Source, rows: Iterator[Cells]) -> Iterator[Cells]:
+    """Leave out a last row that only adds up those above it."""
     yield from islice(rows, 1)
     if (latest := next(rows, None)) is None:
         return
@@ -57,7 +62,7 @@ def data_rows(grid: Grid) -> Iterator[Cells]:
         yield latest
         latest = row
     if _is_total(latest[1]):
-        _log.warning("%s was passed over as a row of totals", grid.source.place.at(latest[0]))
+        _log.warning("%s was passed over as a row of totals", source.place.at(latest[0]))
     else:
         yield latest
 

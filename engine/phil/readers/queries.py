@@ -59,7 +59,8 @@ def queries_of(source: Source) -> Iterator[tuple[Source, int, Query]]:
 
 def _lines(source: Source) -> Iterator[tuple[Source, int, Any]]:
     is_json = source.suffix in (".jsonl", ".ndjson", ".json")
-    if source.suffix == ".json" and JSON_START.match(source.head()):  # it may be one array
+    may_be_whole = source.suffix == ".json" or source.head().lstrip().startswith("[")
+    if is_json and may_be_whole and JSON_START.match(source.head()):
         yield from ((source, *each) for each in read_json(source, Columns(keyed=False)))
         return
     for number, line in filled(source.lines()):
@@ -80,7 +81,7 @@ def read_requests(path: AnyPath, *, encoding: str | None = None) -> Iterator[Req
 
 def _is_json_query(line: str, in_json_file: bool) -> bool:
     if in_json_file:
-        return line.lstrip().startswith(("{", "["))
+        return line.lstrip().startswith(("{", "[", "//", "```"))  # the last two are no queries
     # Among plain queries, code that only looks like JSON is something to search for.
     return line.lstrip().startswith("{") and bool(_text_key(as_object(line) or {}))
 

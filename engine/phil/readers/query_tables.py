@@ -36,7 +36,7 @@ def _has_header(source: Source) -> bool:
 
 
 def _is_header(cells: list[str]) -> bool:
-    return bool(_first(_TEXTS, cells) or (_first(_IDS, cells) and cells[1:]))
+    return bool(_first(_TEXTS, cells) or _first(_IDS, cells))
 
 
 def _first(wanted: tuple[str, ...], names: Collection[str]) -> str | None:
@@ -49,7 +49,7 @@ def _rows(grid: Grid) -> Rows:
         for line, record in read_grid(grid, Columns(key, texts=(text,), keyed=bool(key))):
             if query := record["text"].strip():
                 yield grid.source, line, {"id": record.get("id") if key else line, "text": query}
-    elif len(grid.header) == 1:  # a list with no header
+    elif len(grid.header) == 1 and not key:  # a list with no header
         rows = chain([(grid.line, grid.header)], data_rows(grid))
         yield from ((grid.source, line, {"text": cells[0].strip()}) for line, cells in rows)
     else:

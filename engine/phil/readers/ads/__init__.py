@@ -20,7 +20,7 @@ from phil.readers.ads.xml_feeds import read_items
 from phil.readers.columns import Columns
 from phil.readers.decoding import check_encoding
 from phil.readers.formats import check_kind
-from phil.readers.grids import BINARY_SUFFIXES
+from phil.readers.grids import BINARY_SUFFIXES, without_totals
 from phil.readers.json_files import JSON_START, read_json
 from phil.readers.source import AnyPath, Source
 from phil.repeats import Repeats
@@ -69,7 +69,9 @@ def _read(
 def _read_sheet(
     sheet: Sheet, advertiser: str | None, bulk_files: list[list[Row]]
 ) -> Iterable[Entry | Skipped]:
-    match format_of(sheet):
+    if (form := format_of(sheet)) in ("flat", "feed"):  # the others know their own totals
+        sheet.body = without_totals(sheet.source, sheet.body)
+    match form:
         case "flat":
             return read_flat(sheet.rows(), advertiser)
         case "feed":

@@ -36,7 +36,7 @@ _STOCK = {
 @lru_cache(maxsize=4096)
 def key_of(name: str) -> str:
     """Return a header or a word without its letter case, spaces and punctuation."""
-    return re.sub(r"[\W_]", "", name.casefold())
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def text_of(value: object) -> str:
