@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from phil.arrays import Flags, Floats, Ints, Keys, Rows
-from phil.index.places import LONG
 from phil.kernels import guarded, helper, uint64
 from phil.text.analyzer import STOP_KEYS
+
+_OPENING = 1_000  # the tokens of a text that are compared; bounds the cost of a long document
 
 
 class Texts(NamedTuple):
@@ -40,7 +41,7 @@ def gather_texts(
                 centre = centres[text >> 1] if len(centres) else -1
                 if text & 1 and centre >= 0:
                     start, stop = max(start, centre - reach), min(stop, centre + reach)
-                firsts[text], starts[text + 1] = start, min(max(stop - start, 0), LONG)
+                firsts[text], starts[text + 1] = start, min(max(stop - start, 0), _OPENING)
     room = _accumulate(starts, len(query))
     keys, words = np.empty(room, np.uint64), np.zeros(room, np.uint32)
     for part, segment in enumerate(segments):

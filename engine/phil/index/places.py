@@ -3,14 +3,21 @@
 import numpy as np
 
 from phil.arrays import Ints, Keys, offsets
+from phil.documents import path_of
 from phil.kernels import kernel
 
-LONG = 1_000  # tokens; BM25 would bury a longer text, and the pool reads no more of one
+# In tokens. A file may be on many subjects, but a record is on one unless it is very long.
+LONG_FILE, LONG_RECORD = 1_000, 5_000
 
 
-def find_places(words: Ints, starts: Ints, word_keys: Keys) -> tuple[Ints, Keys, Ints, Ints]:
+def find_places(
+    ids: list[bytes], words: Ints, starts: Ints, word_keys: Keys
+) -> tuple[Ints, Keys, Ints, Ints]:
     """Return the long documents, their terms' keys in order, and each term's run of tokens."""
-    longs = np.flatnonzero(starts[2::2] - starts[1::2] > LONG)
+    sizes = starts[2::2] - starts[1::2]
+    longs = np.flatnonzero(sizes > LONG_FILE)
+    is_file = np.array([bool(path_of(ids[document].decode())) for document in longs], np.bool_)
+    longs = longs[is_file | (sizes[longs] > LONG_RECORD)]
     used = np.flatnonzero(uses := _uses(words, starts, longs, len(word_keys)))
     keys, terms = np.unique(word_keys[used], return_inverse=True)
     term_starts = offsets(np.bincount(terms, uses[used], len(keys)).astype(np.int64))

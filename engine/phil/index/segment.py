@@ -118,7 +118,9 @@ def build_segment(analyzer: Analyzer, batches: Sequence[Batch]) -> Segment:
     term_of_word, firsts = number_keys(word_keys)
     bags = count_terms(term_of_word[tokens.words], tokens.starts, len(firsts))
     table, entries, lengths = invert(*bags, word_keys[firsts], id_keys)
-    longs, place_keys, place_starts, places = find_places(tokens.words, tokens.starts, word_keys)
+    longs, place_keys, place_starts, places = find_places(
+        ids, tokens.words, tokens.starts, word_keys
+    )
     return Segment(
         np.concatenate([batch.numbers for batch in batches]),
         *pack(ids),
