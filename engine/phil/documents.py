@@ -56,11 +56,9 @@ def to_document(record: Mapping[str, Any] | Document, source: str | None = "") -
         raise InputError(f"it cannot be stored as JSON: {error}") from None
     if len(body) > MAX_DOCUMENT_BYTES:
         raise InputError(f"it is larger than {MAX_DOCUMENT_BYTES >> 20} MiB; split it up")
-    if "<" in text or "&" in text:
-        text = shown(key, text)
     if "<" in title or "&" in title:
         title = without_markup(title)
-    return Document(key, title, text, body, source)
+    return Document(key, title, shown(key, text), body, source)
 
 
 def title_and_text(given: Text) -> tuple[str, str]:
@@ -130,7 +128,9 @@ def path_of(key: str) -> str | None:
 
 def shown(key: str, text: str) -> str:
     """Take HTML out of a record's text. A file's reader has left only tags that are to be read."""
-    return text if path_of(key) and not text.startswith("<") else without_markup(text)
+    if ("<" not in text and "&" not in text) or (path_of(key) and not text.startswith("<")):
+        return text
+    return without_markup(text)
 
 
 def _searched(value: object) -> str:

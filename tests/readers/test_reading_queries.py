@@ -19,7 +19,7 @@ def test_no_plain_query_is_an_error(write, text):
 
 @pytest.mark.parametrize(
     ("line", "message"),
-    [('{"id": 1, "text', "not valid JSON"), ('{"q": "x"}', '"q"'), ("[{}]", "not a JSON object")],
+    [('{"id": 1, "text', "not valid JSON"), ('{"q": "x"}', '"q"'), ("[1]", "not a JSON object")],
 )
 def test_a_bad_query_in_a_json_file(write, line, message):
     with pytest.raises(InputError, match=f"line 2: .*{message}"):

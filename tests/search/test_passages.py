@@ -104,7 +104,7 @@ def test_scores_follow_the_formula_across_segments_and_deletions(collection):
     lexicon = ["q" + first + second + "x" for first in "bcdfghjklm" for second in "bcdfghjklmnprtv"]
     shares = [1 / (rank + 1) ** 1.5 for rank in range(len(lexicon))]
     texts = {
-        f"d{n}": choose.choices(lexicon, shares, k=choose.choice([20, 300, 1000, 1001, 3000]))
+        f"/d{n}.txt": choose.choices(lexicon, shares, k=choose.choice([20, 300, 1000, 1001, 3000]))
         for n in range(60)
     }
     records = [{"id": key, "text": " ".join(words)} for key, words in texts.items()]

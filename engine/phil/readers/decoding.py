@@ -77,9 +77,8 @@ def _is_binary(text: str) -> bool:
     """Git takes any NUL among the first 8,000 bytes for a sign, but exports leave a stray one."""
     start = text[:8000]
     nuls = start.count("\0")
-    return bool(
-        _SIGNATURE.match(start) or (nuls and (10 * nuls > len(start) or _CONTROL.search(start)))
-    )
+    is_stray = 10 * nuls <= len(start) and not _CONTROL.search(start)
+    return bool(_SIGNATURE.match(start) or (nuls and not is_stray))
 
 
 def _unicode_form(sample: bytes, at_start: bool) -> str | None:
