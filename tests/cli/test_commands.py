@@ -28,7 +28,8 @@ def test_a_collection_from_start_to_end(phil):
     (answer,) = values(phil("search", "jaguar", "-k", 3, "--json"))
     assert list(answer) == ["id", "query", "total", "suggestion", "corrected", "meanings", "hits"]
     assert list(answer["meanings"][0]) == ["id", "label", "likelihood"]
-    assert list(answer["hits"][2]) == ["id", "score", "title", "snippet", "meaning", "fields"]
+    keys = ["id", "score", "title", "snippet", "path", "page", "meaning", "fields"]
+    assert list(answer["hits"][2]) == keys
     first, *others = sample_documents()
     assert values(phil("get", first["id"], "--json")) == [first]
     assert "no document has the id 'nil'" in phil("delete", first["id"], "nil", status=1).stderr
