@@ -13,8 +13,6 @@ from tempfile import TemporaryDirectory
 
 import phil
 from databases import run_sql, table_names
-from phil.store import schema
-from phil.store.database import Database, insert_rows
 from phil_migrations import HEAD
 from samples import SAMPLE, sample_documents
 
@@ -40,15 +38,9 @@ def fill(store):
         collection.learn(texts=["jaguar sports car", "jaguar in the jungle"])
         collection.ads.import_(SAMPLE.with_name("ads.jsonl"), learn=False)
         collection.ads.click(collection.ads.match("jaguar")[0].click_token)
+        examples = [each | {"kind": each["id"][:4]} for each in documents[::3]]
+        collection.classify.train(examples, label_field="kind")
         notes.index([ODD], language="french")
-
-
-def add_classifier(store):
-    """Rows of bytes, enough of them for COPY."""
-    parts = [(1, "raw", number, bytes(range(256)) * number) for number in range(30)]
-    with closing(Database(store)) as database, database.writing() as connection:
-        insert_rows(connection, schema.classifiers, [(1, "raw", "token", "{}")])
-        insert_rows(connection, schema.classifier_parts, parts)
 
 
 def rows_of(store):
@@ -68,6 +60,7 @@ def answers_of(store):
             "ads": list(ads.export()),
             "match": ads.match("jaguar", preview=True).to_dict(),
             "report": ads.report(),
+            "labels": collection.classify.predict(explain=True),
         }
 
 

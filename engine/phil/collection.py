@@ -17,7 +17,6 @@ from phil.documents import (
     as_ids,
     as_records,
     checked,
-    from_body,
     is_one_id,
     title_and_text,
     to_id,
@@ -27,6 +26,7 @@ from phil.index.model import Model
 from phil.index.snapshot import Snapshot
 from phil.kernels import in_batches
 from phil.progress import Progress, silent
+from phil.repeats import reporting_repeats
 from phil.search import evaluation, ranking
 from phil.search.answer import Answer
 from phil.search.options import DIVERSITY, check_query, options_of
@@ -99,24 +99,30 @@ class Collection:
         learn: bool = True,
         *,
         language: str | None = None,
+        sync: bool = False,
         seed: int = 0,
     ) -> dict[str, int]:
         """Add or replace documents, all or none, and then learn the network if that is due.
 
-        The first write fixes the collection's language, which is English unless given.
+        The first write fixes the collection's language, which is English unless given. With `sync`,
+        give `read_documents(paths)`: what came from those paths and is no longer there is removed.
         """
+        from phil.readers.paths import Documents
+        from phil.upkeep.syncing import remove_stale, survey_of
+
         if isinstance(documents, str | os.PathLike):
             raise InputError("to index files, give `phil.read_documents(paths)`")
         check_whole("the seed", seed)
         language = None if language is None else language_named(language)
-        batches = in_batches(checked(documents, "document"), lambda document: len(document.body))
+        survey, given = survey_of(documents) if sync else None, checked(documents, "document")
+        if not isinstance(documents, Documents):  # which reports repeats by file and line
+            given = reporting_repeats(given)
+        batches = in_batches(given, lambda document: len(document.body))
         # Read ahead, so that input that is wrong from the start makes no store.
         first = list(islice(batches, 1))
         with self._keeper.writing(create=True, language=language) as write:
             write.put(chain(first, batches))
-        if write.repeated:
-            warning = "ids given to several different documents: %d, such as %r; the last stands"
-            _log.warning(warning, len(write.repeated), min(write.repeated))
+            removed = {"removed": remove_stale(write, survey)} if survey else {}
         if learn:
             from phil.upkeep import learning
 
@@ -124,7 +130,8 @@ class Collection:
                 self._keeper, write.added + write.replaced, seed, self._ad_words
             ):
                 self._prepare_ads()
-        return {"added": write.added, "replaced": write.replaced, "unchanged": write.unchanged}
+        counts = {"added": write.added, "replaced": write.replaced, "unchanged": write.unchanged}
+        return counts | removed
 
     def learn(
         self, concepts: int | None = None, *, texts: Iterable[Text] = (), seed: int = 0
@@ -345,7 +352,7 @@ class Collection:
         keys = as_ids(ids)
         with self._keeper.reading() as ledger:
             found = ledger.find(keys)
-        records = [from_body(found[key].body) for key in keys if key in found]
+        records = [found[key].record() for key in keys if key in found]
         return next(iter(records), None) if is_one_id(ids) else records
 
     def delete(self, ids: str | Iterable[str]) -> Record:

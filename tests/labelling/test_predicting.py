@@ -123,3 +123,6 @@ def test_a_damaged_classifier_is_reported(trained, tmp_path, change):
         connection.execute(f"UPDATE phil_classifier_parts SET content = {change}")
     with pytest.raises(StoreError, match="damaged; train it again"):
         trained.classify.predict("text")
+    assert [each.cause for each in trained.check().problems] == [
+        "the classifier 'default' cannot be read"
+    ]

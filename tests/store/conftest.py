@@ -1,7 +1,7 @@
 import pytest
 
 import phil
-from stores import add_classifier, fill
+from stores import fill
 
 
 @pytest.fixture(scope="session")
@@ -9,7 +9,6 @@ def full(tmp_path_factory):
     """A SQLite store with some of everything. Tests must not write to it."""
     path = tmp_path_factory.mktemp("full") / "phil.db"
     fill(path)
-    add_classifier(path)
     return path
 
 

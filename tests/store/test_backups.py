@@ -230,3 +230,17 @@ def test_a_backup_can_be_used_as_a_store_and_restored_again(backup, collection, 
         used.index(texts(a="kettle"), learn=False)
     collection.restore(copy)
     assert collection.get("a")
+
+
+def test_a_click_token_never_charges_the_heir_to_its_ads_number(on_each, tmp_path):
+    on_each.ads.import_([ad("a")])
+    on_each.backup(tmp_path / "copy")
+    token = on_each.ads.match("shoes")[0].click_token
+    on_each.restore(tmp_path / "copy", overwrite=True)
+    assert on_each.ads.click(token)["ad"] == "a"
+    on_each.ads.import_([ad("b", "Walrus hats")])
+    token = on_each.ads.match("walrus hats")[0].click_token
+    on_each.restore(tmp_path / "copy", overwrite=True)
+    on_each.ads.import_([ad("c", "Otter gloves")])
+    with pytest.raises(phil.InputError, match="no click token"):
+        on_each.ads.click(token)

@@ -60,6 +60,9 @@ def test_a_store_of_each_schema_opens_whole(tmp_path, version):
         assert first["id"] in collection.search(first["title"]).ids
         assert bool(collection.ads.match("jaguar", preview=True)) == bool(info["ads"])
         assert collection.check().ok
+        if version > "0004":
+            texts = ["a sedan's engine", "Hunting in the jungles"]
+            assert [each.label for each in collection.classify.predict(texts)] == ["cars", "cats"]
     held = info["documents"], info["concepts"], info["ads"], charges
     assert held == HELD[version] if version in HELD else all(held)
     assert version_in(path) == HEAD

@@ -1,6 +1,5 @@
 """Holds the latest revision of a collection's ads, and makes the next."""
 
-import secrets
 import time
 from collections.abc import Callable
 from typing import NamedTuple
@@ -14,7 +13,7 @@ from phil.ads.inventory import Inventory, Standing
 from phil.ads.stock import Stock
 from phil.index.files import Arrays, Folder
 from phil.store.ledger import Ledger, new_revision
-from phil.store.market import Market, load_market, save_market
+from phil.store.market import Market, load_market, new_secret, save_market
 from phil.upkeep.keeper import Keeper
 from phil.upkeep.latest import Hesitation, go_ahead
 from phil.upkeep.names import number_of, stamp_of
@@ -58,7 +57,7 @@ class Office:
         """Store the changes to the rows and the market that a plan makes, all or none."""
         with self._keeper.locked(create, language) as ledger:
             stored = load_market(ledger)
-            market = structs.replace(stored or Market(secrets.token_hex(32)))
+            market = structs.replace(stored or Market(new_secret()))
             changes = plan(ledger, market)
             if changes.pairs or market != stored:
                 market.ads += changes.tally["ad", "added"] - changes.tally["ad", "retired"]

@@ -12,10 +12,10 @@ from phil.arrays import Floats
 from phil.index.files import flattened, unflattened
 from phil.labelling.explaining import Reason, reasons_for
 from phil.labelling.features import Features
-from phil.labelling.keys import Keyed, Spellings
+from phil.labelling.keys import Keyed, Spellings, tokens_in
 from phil.labelling.reports import Label, Report
 from phil.labelling.scoring import Scorer, of_classes, probabilities_of
-from phil.text.analyzer import Analyzer, tokens_of
+from phil.text.analyzer import Analyzer
 
 
 class Prediction(Struct, omit_defaults=True, gc=False):
@@ -56,7 +56,7 @@ class Classifier:
     def predict(self, ids: list[str], texts: list[str], explain: bool) -> list[Prediction]:
         """`texts` has a title and a text for each id."""
         spellings, features, scorer, sharpness, offsets = self.parameters
-        keyed = Keyed.of(self.analyzer, tokens_of(texts), spellings)
+        keyed = Keyed.of(self.analyzer, tokens_in(texts), spellings)
         blocks = features.weigh(features.counts(keyed))
         units = scorer.of_units(blocks, features.starts())
         chances = probabilities_of(sharpness * of_classes(units) + offsets)

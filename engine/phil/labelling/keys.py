@@ -1,12 +1,14 @@
 """The 64-bit keys of words and of pairs. Stored classifiers hold them, so they cannot change."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from phil.arrays import Bytes, Ints, Keys
 from phil.kernels import guarded, kernel, uint64
-from phil.text.analyzer import STOP_KEYS, Analyzer, Tokens, stem_keys_of
+from phil.markup import without_markup
+from phil.text.analyzer import STOP_KEYS, Analyzer, Tokens, stem_keys_of, tokens_of
 from phil.text.words import word_starts
 
 NO_PAIR = 0
@@ -70,6 +72,10 @@ class Keyed(NamedTuple):
     def pairs(self) -> Keys:
         """Return the key of each token with the one before it."""
         return _pairs(self.words, self.tokens.words, self.tokens.starts)
+
+
+def tokens_in(texts: Iterable[str]) -> Tokens:
+    return tokens_of([without_markup(t) if "<" in t or "&" in t else t for t in texts])
 
 
 def _keys_of(analyzer: Analyzer, spellings: list[bytes]) -> tuple[Keys, Keys]:

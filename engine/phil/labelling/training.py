@@ -14,13 +14,13 @@ from phil.labelling.examples import Examples
 from phil.labelling.fields import Record, key_of, read_fields
 from phil.labelling.fitting import fit
 from phil.labelling.folds import folds_of
-from phil.labelling.keys import Keyed, Spellings
+from phil.labelling.keys import Keyed, Spellings, tokens_in
 from phil.labelling.members import MEMBERS
 from phil.labelling.options import Kind
 from phil.labelling.reports import Report, results_of
 from phil.labelling.vocabulary import Counted
 from phil.progress import Progress
-from phil.text.analyzer import Analyzer, Tokens, join_tokens, tokens_of
+from phil.text.analyzer import Analyzer, Tokens, join_tokens
 
 
 def train(
@@ -86,7 +86,7 @@ def _usable_model(
 
 def _split(texts: list[tuple[str, str]]) -> Tokens:
     def split(batch: list[tuple[str, str]]) -> Tokens:
-        return tokens_of(text for pair in batch for text in pair)
+        return tokens_in(text for pair in batch for text in pair)
 
     batches = in_batches(texts, lambda pair: len(pair[0]) + len(pair[1]))
     return join_tokens([*in_parallel(split, batches)] or [split([])])

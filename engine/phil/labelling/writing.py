@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from numbers import Real
 
-from phil.documents import OWN_KEYS, Document, from_body, to_document
+from phil.documents import OWN_KEYS, Document, to_document
 from phil.errors import InputError, check_name
 from phil.kernels import in_batches
 from phil.labelling.classifier import Prediction
@@ -52,7 +52,7 @@ class Writing:
             for each in some:
                 each.written = False
                 if each.id in stored:
-                    yield from self._given(from_body(stored[each.id].body), each)
+                    yield from self._given(stored[each.id].record(), each)
                 elif self.must_exist:
                     raise InputError(
                         f"no document has the id {each.id!r}, so no label was written; "
@@ -66,4 +66,4 @@ class Writing:
         is_sure = prediction.probability >= self.min_probability
         if (is_free or self.overwrite) and is_sure and prediction.id not in self._textless:
             prediction.written = True
-            yield to_document(record | {name: prediction.label})
+            yield to_document(record | {name: prediction.label}, source=None)

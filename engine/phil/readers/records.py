@@ -6,9 +6,8 @@ from os.path import isdir
 
 from phil.documents import from_body
 from phil.readers.columns import Columns, Record, find, listed
-from phil.readers.formats import READERS, _reader_by_content
+from phil.readers.formats import holds_records, read_parts
 from phil.readers.paths import read_documents
-from phil.readers.prose import read_text
 from phil.readers.queries import queries_of
 from phil.readers.source import AnyPath, Source
 
@@ -28,14 +27,14 @@ def read_records(
 
 def _records_of(source: Source, id_field: str | None) -> Iterator[Record]:
     columns = Columns(keyed=False)
-    reader = READERS.get(source.suffix) or _reader_by_content(source, columns)
-    if reader is read_text:
-        yield from (query._asdict() for query in queries_of(source))
+    if not holds_records(source, columns):
+        yield from (query._asdict() for _, _, query in queries_of(source))
         return
-    for line, record in reader(source, columns):
-        if id_field:
-            if not (key := find(id_field, record)):
-                cause = f'it has no "{id_field}" (its fields: {listed(record)})'
-                raise source.error(f"{cause}; check --id-field", line)
-            record["id"] = record.pop(key)
-        yield record
+    for part, records in read_parts(source, columns):
+        for line, record in records:
+            if id_field:
+                if not (key := find(id_field, record)):
+                    cause = f'it has no "{id_field}" (its fields: {listed(record)})'
+                    raise part.error(f"{cause}; check --id-field", line)
+                record["id"] = record.pop(key)
+            yield record

@@ -13,6 +13,7 @@ from phil.store import schema
 from phil.store.database import insert_rows, is_postgres
 from phil.store.forks import connected
 from phil.store.ledger import new_revision
+from phil.store.market import new_secret
 from phil.store.migrating import migrate, version_of
 from phil.store.sqlite import PAGE_SIZE, engine_for
 from phil_migrations import HEAD, VERSION_TABLE
@@ -102,6 +103,24 @@ def revise_ads(connection: Connection, after: int) -> None:
     """Give all ads a new revision, so that readers drop the balances and files that they had."""
     number, token = new_revision(max(after, last_ads_revision(connection)) + 1)
     connection.execute(sa.update(schema.markets).values(revision=f"{number}-{token}"))
+
+
+def last_ads(connection: Connection) -> dict[int, int]:
+    """Return the number of each collection's latest ad."""
+    ads = schema.ads.c
+    rows = connection.execute(
+        sa.select(ads.collection, sa.func.max(ads.number)).group_by(ads.collection)
+    )
+    return {collection: number for collection, number in rows}  # noqa: C416
+
+
+def void_tokens(connection: Connection, earlier: dict[int, int]) -> None:
+    """The number of an ad that is gone will be another's, whom its click tokens would charge."""
+    markets, kept = schema.markets, last_ads(connection)
+    for collection, number in earlier.items():
+        if number > kept.get(collection, 0):
+            ours = sa.update(markets).where(markets.c.collection == collection)
+            connection.execute(ours.values(secret=new_secret()))
 
 
 def _rows(source: Connection, table: Table) -> Any:

@@ -4,9 +4,11 @@ import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from msgspec import DecodeError
 from sqlalchemy import Connection, delete, func, insert, select
 
-from phil.documents import UNSTORABLE, Document
+from phil.documents import UNSTORABLE, Document, from_body
+from phil.errors import StoreError
 from phil.store.database import in_chunks, insert_rows, is_postgres
 from phil.store.schema import collections, deletions, documents, revisions
 
@@ -24,6 +26,12 @@ class Revision(NamedTuple):
 class Stored(NamedTuple):
     number: int
     body: str
+
+    def record(self) -> dict[str, Any]:
+        try:
+            return from_body(self.body)
+        except DecodeError:
+            raise StoreError("a stored document is damaged; `phil check` names it") from None
 
 
 class Ledger:

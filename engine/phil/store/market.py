@@ -1,5 +1,6 @@
 """A collection's advertisers, campaigns, groups, ads and keywords, within one transaction."""
 
+import secrets
 from collections.abc import Collection, Iterable
 from itertools import starmap
 from typing import TypeVar
@@ -158,3 +159,7 @@ def _select(ledger: Ledger, kind: type[R], *conditions: ColumnElement[bool]) -> 
     query = select(*columns).where(collection == ledger.collection, *conditions)
     found = ledger.connection.execute(query if conditions else query.order_by(columns[0]))
     return [row for some in found.partitions(_ROWS_AT_ONCE) for row in starmap(kind, some)]
+
+
+def new_secret() -> str:
+    return secrets.token_hex(32)

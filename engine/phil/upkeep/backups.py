@@ -71,11 +71,12 @@ def restore(keeper: Keeper, path: str | os.PathLike[str], overwrite: bool) -> di
                         f"there is a store at {database.name}; "
                         "give --overwrite to replace all of its collections"
                     )
-                earlier = copying.last_ads_revision(target)
+                earlier, ads = copying.last_ads_revision(target), copying.last_ads(target)
                 copying.copy_rows(
                     source, target, tables, lambda rows: keeper.progress("Restoring", rows, None)
                 )
                 copying.revise_ads(target, after=earlier)
+                copying.void_tokens(target, ads)
                 counts = copying.count_contents(target)
                 _discard_derived(database)  # now, in case of a kill just after the commit
     _discard_derived(database)  # and whatever a reader has made since

@@ -1,10 +1,11 @@
 """Reads ads, in Phil's flat format or as Google's and Microsoft's tools write them."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from os import PathLike
 from typing import Any
 
-from phil.campaigns import Entry, Form, Skipped
+from phil.campaigns import Ad, Entry, Form, Skipped, located
 from phil.documents import as_records
 from phil.readers.ads.feeds import read_feed
 from phil.readers.ads.flat import read_flat
@@ -13,13 +14,16 @@ from phil.readers.ads.google import read_google
 from phil.readers.ads.microsoft import read_microsoft
 from phil.readers.ads.microsoft_rows import bulk_rows
 from phil.readers.ads.rows import Row
-from phil.readers.ads.sheets import Sheet, rows_of
+from phil.readers.ads.sheets import Sheet, read_sheets, rows_of
 from phil.readers.ads.words import name_of
 from phil.readers.ads.xml_feeds import read_items
 from phil.readers.columns import Columns
 from phil.readers.decoding import check_encoding
+from phil.readers.formats import check_kind
+from phil.readers.grids import BINARY_SUFFIXES, without_totals
 from phil.readers.json_files import JSON_START, read_json
 from phil.readers.source import AnyPath, Source
+from phil.repeats import Repeats
 
 __all__ = ["entries_of", "read_ads"]
 
@@ -36,7 +40,7 @@ def read_ads(
     bulk_files: list[list[Row]] = []  # read last and together, since they refer to one another
     for path in [paths] if isinstance(paths, str | PathLike) else paths:
         with Source(path, encoding, unzips=True) as source:
-            yield from _read(source, advertiser, bulk_files)
+            yield from _reporting_repeats(_read(source, advertiser, bulk_files))
     yield from _of(Form.microsoft, read_microsoft(bulk_files, advertiser))
 
 
@@ -51,13 +55,23 @@ def entries_of(
 def _read(
     source: Source, advertiser: str | None, bulk_files: list[list[Row]]
 ) -> Iterable[Entry | Skipped]:
-    head = source.head().lstrip()
+    if source.suffix != ".zip":
+        check_kind(source)
+    head = "" if source.suffix in BINARY_SUFFIXES else source.head().lstrip()
     if JSON_START.match(head) or source.suffix in (".json", ".jsonl", ".ndjson"):
         return read_flat(rows_of(source.name, read_json(source, Columns(keyed=False))), advertiser)
     if head.startswith("<"):
         return _of(Form.feed, read_feed(rows_of(source.name, read_items(source)), advertiser))
-    sheet = Sheet(source)
-    match format_of(sheet) if sheet.header else None:
+    sheets = read_sheets(source)
+    return chain.from_iterable(_read_sheet(sheet, advertiser, bulk_files) for sheet in sheets)
+
+
+def _read_sheet(
+    sheet: Sheet, advertiser: str | None, bulk_files: list[list[Row]]
+) -> Iterable[Entry | Skipped]:
+    if (form := format_of(sheet)) in ("flat", "feed"):  # the others know their own totals
+        sheet.body = without_totals(sheet.source, sheet.body)
+    match form:
         case "flat":
             return read_flat(sheet.rows(), advertiser)
         case "feed":
@@ -67,6 +81,17 @@ def _read(
         case "microsoft":
             bulk_files.append(bulk_rows(sheet))
     return ()
+
+
+def _reporting_repeats(items: Iterable[Entry | Skipped]) -> Iterator[Entry | Skipped]:
+    repeats, firsts = Repeats("they are one ad, and must agree"), dict[str, tuple[str, int]]()
+    for item in items:
+        if isinstance(item, Ad) and item.name and item.form in (Form.flat, Form.feed):
+            place = item.source, item.line
+            if (first := firsts.setdefault(item.name, place)) is not place:
+                repeats.note(item.name, located(*place), located(*first))
+        yield item
+    repeats.finish()
 
 
 def _of(form: Form, items: Iterable[Entry | Skipped]) -> Iterator[Entry | Skipped]:
