@@ -1,20 +1,17 @@
 """The `classify` commands."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated, Any
+import os
+from typing import Annotated
 
 from typer import Argument, BadParameter, Option, Typer
 
 import phil
 from phil.labelling.options import DEFAULT_NAME, Kind
+from phil_cli.labels import show_predictions, show_report, summary_of
 from phil_cli.options import DEFAULT_DB, Db, Encoding, Json, Language, Name, Seed, fraction
-from phil_cli.output import counted, plain, tell, write_json
+from phil_cli.output import plain, write_json
 from phil_cli.tables import show_table
 from phil_cli.waiting import bars, opened
-
-if TYPE_CHECKING:
-    from phil.labelling.classifier import Prediction
-    from phil.labelling.reports import Report
 
 app = Typer(help="Train classifiers, and label texts.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -60,7 +57,7 @@ def train(
     if as_json:
         write_json(report)
     else:
-        _show_report(report)
+        show_report(report)
 
 
 @app.command()
@@ -93,6 +90,9 @@ def predict(
     """Give each text a label and its probability."""
     if files and text:
         raise BadParameter("give either FILE or --text.")
+    for path in files or ():
+        if path != "-" and not os.path.lexists(path):
+            raise phil.InputError(f"there is no file {path!r}; to label a text, give --text")
     if write is None and (min_probability or overwrite):
         raise BadParameter("--min-probability and --overwrite go with --write.")
     with opened(db, collection) as store:
@@ -106,12 +106,7 @@ def predict(
             overwrite=overwrite,
         )
         bars.clear()
-        shown, written = _show_predictions(predictions, as_json)
-    if write is not None:
-        others = "; the others have a value there, no text, or too unsure a label" * (
-            written < shown
-        )
-        tell(f'Wrote "{write}" into {written:,} of {counted(shown, "document")}{others}.')
+        show_predictions(predictions, write, as_json)
 
 
 @app.command("list")
@@ -123,7 +118,7 @@ def list_(db: Db = DEFAULT_DB, collection: Name = "default", as_json: Json = Fal
         for report in reports:
             write_json(report)
     else:
-        show_table([*map(_summary, reports)], False, "There are no classifiers.")
+        show_table([*map(summary_of, reports)], False, "There are no classifiers.")
 
 
 @app.command()
@@ -140,45 +135,3 @@ def delete(
         write_json({"deleted": name})
     else:
         print(plain(f'Deleted the classifier "{name}".'))
-
-
-def _show_report(report: "Report") -> None:
-    from msgspec.structs import asdict
-
-    sizes = f"{counted(report.examples, 'example')} of {len(report.classes):,} classes"
-    fields, concepts = ", ".join(report.text_fields), counted(report.concepts, "concept")
-    print(plain(f'Trained "{report.name}" on {sizes}, reading {fields}, with {concepts}.'))
-    left_out = {
-        "no label": report.unlabelled,
-        "several labels": report.multilabelled,
-        "no text": report.textless,
-    }
-    for cause, rows in left_out.items():
-        if rows:
-            print(f"Left out {counted(rows, 'row')} with {cause}.")
-    if report.accuracy is None:
-        print("Its accuracy is unknown, since no class has two different examples.\n")
-    else:
-        print(f"Cross-validated accuracy: {report.accuracy:.1%} of {report.tested:,}.\n")
-    show_table([asdict(each) | {"label": str(each.label)} for each in report.classes], False, "")
-
-
-def _show_predictions(predictions: "Iterable[Prediction]", as_json: bool) -> tuple[int, int]:
-    shown = written = 0
-    for each in predictions:
-        shown, written = shown + 1, written + bool(each.written)
-        if as_json:
-            write_json(each)
-            continue
-        print(plain(f"{each.id}  {each.label}  {min(each.probability, 0.999):.1%}"))
-        for kind, reasons in ("words", each.words), ("concepts", each.concepts):
-            if reasons:
-                parts = (f"{reason.text} +{reason.weight:.2f}" for reason in reasons)
-                print(plain(f"    {kind}: {'; '.join(parts)}"))
-    return shown, written
-
-
-def _summary(report: "Report") -> dict[str, Any]:
-    names = "name", "model", "label_field", "examples"
-    figures = {"classes": len(report.classes), "accuracy": report.accuracy}
-    return {name: getattr(report, name) for name in names} | figures

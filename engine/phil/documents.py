@@ -75,6 +75,8 @@ def as_records(records: Iterable[T], noun: str) -> Iterable[T]:
     """Refuse a lone record or string where several are meant, which would iterate wrongly."""
     if isinstance(records, str | bytes | Mapping) or not isinstance(records, Iterable):
         raise InputError(f"give a list with each {noun} in it, not a {type(records).__name__}")
+    if getattr(records, "ndim", 1) != 1:  # a data frame would give the names of its columns
+        raise InputError('give one column of a table, or its rows as by .to_dict("records")')
     return records
 
 

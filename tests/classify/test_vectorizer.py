@@ -60,6 +60,8 @@ def test_a_collections_vectorizer_keeps_its_concepts_when_cloned(sample):
     assert not row[1:].any()
     assert sample.concepts(text)[0].label in vectorizer.get_feature_names_out()[row[0].argmax()]
     assert (clone(vectorizer).fit(["other words"]).transform([text]).toarray() == row[0]).all()
+    with pytest.raises(InputError, match="leave out n_concepts"):
+        clone(vectorizer).set_params(n_concepts=5).fit([text])
     assert vectorizer.transform([]).shape == (0, row.shape[1])
 
 

@@ -88,14 +88,33 @@ def test_the_weights_of_an_explanation_are_log_odds(collection):
     assert sum(each.weight for each in found.words) == pytest.approx(odds, abs=0.02)
 
 
+@pytest.mark.parametrize("trained_on", [["title"], ["title", "text"], ["title", "body"], ["name"]])
+@pytest.mark.parametrize("field", ["text", "query", "Text"])
+def test_a_records_text_is_read_whatever_the_examples_called_theirs(collection, trained_on, field):
+    examples = [dict.fromkeys(trained_on, e["text"]) | {"label": e["label"]} for e in EXAMPLES]
+    collection.classify.train(examples, label_field="label")
+    fields = [field, "message"] if trained_on != ["title"] else [field]
+    for name in fields:
+        records = [{"title": "Re:", name: DOCUMENTS[at]["text"]} for at in (1, -1)]
+        assert [each.label for each in collection.classify.predict(records)] == ["s0", "s1"]
+
+
+def test_fields_that_were_named_are_the_only_ones_read(collection):
+    examples = [{"title": each["text"], "label": each["label"]} for each in EXAMPLES]
+    collection.classify.train(examples, label_field="label", text_fields=["title"])
+    assert collection.classify.predict({"title": "qqq", "text": DOCUMENTS[1]["text"]}).unknown
+
+
 def test_labels_are_written_where_there_are_none(trained):
     trained.index([DOCUMENTS[0] | {"Kind": "mine"}, {"id": "blank"}, {"id": "odd", "text": "qqq"}])
-    made = trained.classify.predict(write="kind", min_probability=0.8)
+    made = trained.classify.predict(write="kind")
     assert {each.id for each in made if not each.written} == {"0-0", "blank", "odd"}
-    assert trained.get("1-1") == DOCUMENTS[41] | {"kind": "s1"}
+    assert trained.get("1-1") == DOCUMENTS[41] | {"Kind": "s1"}
     assert trained.search("s1", mode="keyword").total == 40
     assert trained.get("0-0")["Kind"] == "mine"
-    trained.classify.predict([DOCUMENTS[0]], write="kind", overwrite=True)
+    options = {"write": "kind", "overwrite": True}
+    assert not trained.classify.predict(DOCUMENTS[0], min_probability=1, **options).written
+    trained.classify.predict([DOCUMENTS[0]], **options)
     assert trained.get("0-0") == DOCUMENTS[0] | {"Kind": "s0"}
 
 

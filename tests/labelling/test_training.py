@@ -105,14 +105,21 @@ def test_two_examples_train(collection, model, texts):
 
 def test_labels_are_one_class_however_they_were_typed(collection):
     given = ["Big Cats", "Big Cats", " big  cats", ["BIG CATS"], 7, 7.0, "7", np.int64(7), True]
+    given += ["café", "cafe\u0301"]
     examples = [{"Text": made_word(at), " LABEL": label} for at, label in enumerate(given)]
     report = collection.classify.train(examples, label_field="label")
-    assert [(c.label, c.examples) for c in report.classes] == [(7, 4), ("Big Cats", 4), (True, 1)]
+    assert [(c.label, c.examples) for c in report.classes] == [
+        (7, 4),
+        ("Big Cats", 4),
+        ("café", 2),
+        (True, 1),
+    ]
 
 
 def test_without_a_text_the_fields_of_prose_are_read(collection):
     examples = [
-        {"id": f"n{at}", "name": made_word(at), "about": each["text"], "price": at}
+        {"id": f"n{at}", "name": made_word(at), "about": each["text"], "price": f"1e{at}"}
+        | {"url": f"https://example.com/{each['id']}"}
         | {"kind": subject_of(each["id"]), "kind_name": "kind " + subject_of(each["id"])}
         for at, each in enumerate(on_subjects([8, 8]))
     ]
@@ -131,6 +138,7 @@ def test_without_a_text_the_fields_of_prose_are_read(collection):
         ([{"text": "a", "label": ["x", "y"]}], {}, "several labels"),
         ([{"text": "a", "label": {"x": 1}}], {}, "a string or a number"),
         ([{"text": "?", "label": n} for n in (0, 1)], {"text_fields": "text"}, "have no words"),
+        (np.array([["a", "b"]]), {}, "to_dict"),
         (["text"], {}, "example 1 must be a record"),
         ([{"n": 1, "label": "x"}, {"n": 2, "label": "y"}], {}, "--text-field"),
         ([{"text": "a", "label": n} for n in range(10_001)], {}, "10,001 labels"),

@@ -47,6 +47,8 @@ class ConceptVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=N
         )
         check_concepts(concepts)
         network = self.network
+        if network is not None and concepts is not None:
+            raise InputError("a given network has its own concepts; leave out n_concepts")
         if network is None:
             tokens = self._analyzer().split(text for pair in _pairs(X) for text in pair)
             if not len(tokens.words):
@@ -67,7 +69,7 @@ class ConceptVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=N
         ).sorted_indices()
 
     def fit_transform(self, X: Iterable[Text], y: object = None) -> Matrix:
-        texts = list(_texts(X))  # they may be a generator
+        texts = list(as_records(X, "text"))  # they may be a generator
         return self.fit(texts).transform(texts)
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[Any]:
@@ -90,11 +92,5 @@ class ConceptVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=N
         return self.network_.vectors(terminals[tokens.words], tokens.starts)
 
 
-def _texts(texts: Iterable[Text]) -> Iterable[Text]:
-    if getattr(texts, "ndim", 1) != 1:  # a data frame would give the names of its columns
-        raise InputError("give one column of texts, not a table")
-    return as_records(texts, "text")
-
-
 def _pairs(texts: Iterable[Text]) -> Iterable[tuple[str, str]]:
-    return map(title_and_text, _texts(texts))
+    return map(title_and_text, as_records(texts, "text"))

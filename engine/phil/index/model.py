@@ -48,6 +48,9 @@ class Model:
     readability: Floats  # how well each terminal would serve in a name
     names: Rows  # each concept's most telling terminals
 
+    def __repr__(self) -> str:
+        return f"<{self.network.concepts} concepts of {len(self.keys)} terms>"
+
     @classmethod
     def of(cls, analyzer: Analyzer, vocabulary: Vocabulary, network: Network) -> "Model":
         keys = stem_keys_of([stem.encode() for stem in vocabulary.stems])

@@ -24,6 +24,7 @@ class Prediction(Struct, omit_defaults=True, gc=False):
     probability: float
     words: list[Reason] | None = None  # with `explain`, as are the concepts
     concepts: list[Reason] | None = None
+    unknown: bool = False  # the text has no word that the classifier knows, so this is a guess
     written: bool | None = None  # with `write`
 
 
@@ -62,6 +63,8 @@ class Classifier:
         chances = probabilities_of(sharpness * of_classes(units) + offsets)
         labels = map(self._labels.__getitem__, chances.argmax(axis=1).tolist())
         predictions = list(map(Prediction, ids, labels, chances.max(axis=1).tolist()))
+        for at in np.flatnonzero(np.diff(blocks.words.starts + blocks.concepts.starts) == 0):
+            predictions[at].unknown = True
         if explain:
             found = reasons_for(keyed, features, blocks, scorer, units, chances, sharpness.item())
             for prediction, reasons in zip(predictions, found, strict=True):

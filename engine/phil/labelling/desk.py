@@ -103,9 +103,7 @@ class Classifiers:
         from phil.labelling.writing import Writing
 
         writing = Writing(write, min_probability, overwrite, must_exist=texts is not None)
-        return iter(
-            writing.run(self._keeper, predict_all(classifier, writing.note(batches), explain))
-        )
+        return iter(writing.run(self._keeper, predict_all(classifier, batches, explain)))
 
     @retried
     def list(self) -> builtins.list[Report]:

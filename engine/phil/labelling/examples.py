@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import isfinite
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -24,6 +25,7 @@ class Examples:
     classes: Ints
     labels: list[Label]  # of the classes, commonest first
     text_fields: tuple[str, ...]
+    fields_named: bool
     unlabelled: int
     multilabelled: int
     textless: int
@@ -53,7 +55,7 @@ def examples_of(records: Iterable[Record], field: str, text_fields: Sequence[str
     kept = [at for at, (title, text) in enumerate(texts) if title.strip() or text.strip()]
     classes, labels = _classes_of([given[at] for at in kept], field)
     counts = left_out[False], left_out[True], len(texts) - len(kept)
-    return Examples([texts[at] for at in kept], classes, labels, fields, *counts)
+    return Examples([texts[at] for at in kept], classes, labels, fields, bool(text_fields), *counts)
 
 
 def labels_in(record: Record, field: str) -> list[Label]:
@@ -67,11 +69,13 @@ def labels_in(record: Record, field: str) -> list[Label]:
 def _label(value: Any, field: str) -> Label:
     """Return "" for none. A table with gaps turns whole numbers into floats, and gaps into NaN."""
     if isinstance(value, str):
-        return UNSTORABLE.sub(" ", value).strip()
+        return normalize("NFC", UNSTORABLE.sub(" ", value)).strip()
     if isinstance(value, float):
         return (int(value) if value.is_integer() else value) if isfinite(value) else ""
-    if value is None or isinstance(value, int):
-        return "" if value is None else value
+    if isinstance(value, int):
+        return value
+    if value is None or str(value) == "<NA>":  # pandas' gap
+        return ""
     raise InputError(f'a label in "{field}" must be a string or a number, not {value!r:.60}')
 
 

@@ -1,5 +1,6 @@
 """Which of a record's fields a classifier reads."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
@@ -11,27 +12,30 @@ from phil.readers.columns import WORDINGS, find, listed
 Record = Mapping[str, Any]
 
 _IDS = ("id", "_id")
+_CODE = re.compile(r"(?:\w++://|www\.|/)\S++|[-+\d.,]++[eE][-+]?\d++")  # an address or a number
 
 
 def text_fields_of(records: Sequence[Record], label_field: str) -> tuple[str, ...]:
-    """Choose the title and the text or, where there is no text, the fields that hold prose.
-
-    Other fields are left alone, since one such as `label_name` would give the answer away.
-    """
-    names = list({name: None for record in records for name in record if isinstance(name, str)})
-    values = {
-        name: found
-        for name in names
-        if not find(name, (label_field, *_IDS)) and (found := _worded(records, name))
-    }
-    title, text = find("title", values), _wording_among(values)
-    varied = [name for name, found in values.items() if 2 * len(set(found)) > len(records)]
-    others = [text] if text else varied or list(values) * (len(values) == 1)
-    if not (chosen := tuple(dict.fromkeys(filter(None, (title, *others))))):
+    if not (chosen := _prose_fields(records, label_field)):
         raise InputError(
-            f"no field holds the text (the fields: {listed(names)}); name it with --text-field"
+            f"no field holds the text (the fields: {listed(_names_in(records))}); "
+            "name it with --text-field"
         )
     return chosen
+
+
+def fields_like(
+    trained: Sequence[str], are_named: bool, records: Sequence[Record], label_field: str
+) -> tuple[str, ...]:
+    """Return the fields to read of records that may have other ones than the examples had."""
+    names = _names_in(records)
+    missing = [name for name in trained if not find(name, names)]
+    if len(missing) == len(trained):
+        return (*trained, *text_fields_of(records, label_field))
+    if any(name.casefold() != "title" for name in missing):
+        return (*trained, *_prose_fields(records, label_field))
+    text = None if are_named else _wording_among([n for n in names if not find(n, [label_field])])
+    return (*trained, text) if text else tuple(trained)
 
 
 def check_fields(
@@ -65,10 +69,10 @@ def id_of(record: Record) -> str | None:
 
 @lru_cache(maxsize=256)  # most records have the same keys
 def _plan(names: tuple[str, ...], keys: tuple[Any, ...]) -> tuple[str | None, list[str]]:
-    """Where a record lacks a field, its title and its text or query stand in."""
+    """Where a record has none of the fields, its title and its text or query stand in."""
     found = [_found(name, keys) for name in names]
-    if None in found:
-        found += [_found("title", keys), _wording_among(_strings(keys))]
+    if not any(found):
+        found = [_found("title", keys), _wording_among(_strings(keys))]
     present = list(dict.fromkeys(filter(None, found)))
     title = find("title", present)
     return title, [key for key in present if key != title]
@@ -87,6 +91,26 @@ def _wording_among(names: Collection[str]) -> str | None:
     return next(filter(None, (find(name, names) for name in WORDINGS)), None)
 
 
+def _names_in(records: Sequence[Record]) -> list[str]:
+    return _strings(tuple({name: None for record in records for name in record}))
+
+
+def _prose_fields(records: Sequence[Record], label_field: str) -> tuple[str, ...]:
+    """Choose the title and the text or, where there is no text, the fields of varied words.
+
+    Other fields are left alone, since a `label_name` or a URL would give the answer away.
+    """
+    values = {
+        name: found
+        for name in _names_in(records)
+        if not find(name, (label_field, *_IDS)) and (found := _worded(records, name))
+    }
+    title, text = find("title", values), _wording_among(values)
+    varied = [name for name, found in values.items() if 2 * len(set(found)) > len(records)]
+    others = [text] if text else varied or list(values) * (len(values) == 1)
+    return tuple(dict.fromkeys(filter(None, (title, *others))))
+
+
 def _worded(records: Sequence[Record], name: str) -> list[str]:
     texts = (searched(record.get(name)) for record in records)
-    return [text for text in texts if any(map(str.isalpha, text))]
+    return [text for text in texts if any(map(str.isalpha, text)) and not _CODE.fullmatch(text)]

@@ -8,7 +8,7 @@ from phil.documents import Document, Text, as_records, from_body
 from phil.errors import InputError
 from phil.kernels import in_parallel
 from phil.labelling.classifier import Classifier, Prediction
-from phil.labelling.fields import Record, check_fields, id_of, read_fields, text_fields_of
+from phil.labelling.fields import Record, check_fields, fields_like, id_of, read_fields
 
 _BATCH_BYTES, _ITEM_BYTES = 2**20, 100  # the second is what a text costs besides its letters
 _AT_ONCE = 64
@@ -68,8 +68,10 @@ def _read_all(texts: list[Any], numbers: range, fields: tuple[str, ...], keyed: 
         return Batch(ids, parts)
     for at, given in enumerate(texts):
         try:
-            record = _record({"text": given} if isinstance(given, str) else given)
-            key, parts[2 * at : 2 * at + 2] = id_of(record), read_fields(record, fields)
+            key = None
+            if not isinstance(given, str):
+                record = _record(given)
+                key, parts[2 * at : 2 * at + 2] = id_of(record), read_fields(record, fields)
             if keyed and not key:
                 raise InputError("it has no id, so no document can be given its label")
         except InputError as error:
@@ -84,8 +86,6 @@ def _fields_for(
     report = classifier.report
     if named and records:
         return check_fields(named, records, report.label_field)
-    fields = tuple(report.text_fields)
-    if not records or any(any(read_fields(record, fields)) for record in records):
-        return fields
-    has_fields = any(name in record for record in records for name in fields)
-    return fields if has_fields else text_fields_of(records, report.label_field)
+    if not any(record.keys() - {"id", "_id"} for record in records):
+        return tuple(report.text_fields)
+    return fields_like(report.text_fields, report.fields_named, records, report.label_field)

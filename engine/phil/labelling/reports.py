@@ -23,11 +23,13 @@ class Report(Struct, frozen=True):
     model: str
     label_field: str
     text_fields: list[str]  # what it reads of a record
+    fields_named: bool  # if not, Phil chose them
     examples: int
     unlabelled: int  # rows that were left out, as are the next two
     multilabelled: int
     textless: int
     concepts: int
+    own_network: bool  # if not, they are the collection's
     tested: int  # the examples that were held out in turn
     accuracy: float | None
     classes: list[ClassResult]

@@ -42,8 +42,8 @@ def train(
         raise InputError("the examples' texts have no words; check --text-field")
     unlabelled = _split([text for text in texts if any(text) and text not in known])
     everything = join_tokens([labelled, unlabelled])
-    model = _usable_model(snapshot, records, label_field, len(classes))
-    model = model or model_from(analyzer, everything, None, seed, progress)
+    shared = _usable_model(snapshot, records, label_field, len(classes))
+    model = shared or model_from(analyzer, everything, None, seed, progress)
     concepts = Concepts.of(model, Keyed.of(analyzer, everything), rng)
     units = len(examples.labels) * max(member.units for member in members)
     keyed = Keyed.of(analyzer, labelled)
@@ -56,11 +56,13 @@ def train(
         str(kind),
         label_field,
         list(examples.text_fields),
+        examples.fields_named,
         len(classes),
         examples.unlabelled,
         examples.multilabelled,
         examples.textless,
         model.network.concepts,
+        shared is None,
         *results_of(examples.labels, classes, fitted.guesses),
     )
     return Classifier(analyzer, report, Parameters(Spellings.of(keyed), *fitted[:4]))
