@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from phil_cli.options import DEFAULT_DB, Db, Json
 from phil_cli.output import counted, plain, write_json
@@ -40,6 +40,8 @@ def restore(
     as_json: Json = False,
 ) -> None:
     """Make the whole store a copy of a backup, on SQLite or Postgres."""
+    if overwrite and collection != "default":
+        raise BadParameter("--overwrite replaces every collection, so leave out --collection.")
     with opened(db, collection) as store:
         counts = store.restore(file, overwrite=overwrite)
     _report("Restored", counts, as_json)

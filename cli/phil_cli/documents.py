@@ -166,10 +166,8 @@ def info(db: Db = DEFAULT_DB, collection: Name = "default", as_json: Json = Fals
 
 def with_paths_resolved(store: "phil.Collection", ids: list[str]) -> list[str]:
     """Let a file that is one document be named as it was when it was indexed."""
-    paths = [os.path.realpath(key) for key in ids]
-    held = {document["id"] for document in store.get(ids + paths)}
-    pairs = zip(ids, paths, strict=True)
-    return [path if key not in held and path in held else key for key, path in pairs]
+    pairs = zip(ids, map(os.path.realpath, ids), strict=True)
+    return [path if key not in store and path in store else key for key, path in pairs]
 
 
 def _show_document(document: dict[str, object]) -> None:

@@ -355,6 +355,11 @@ class Collection:
         records = [found[key].record() for key in keys if key in found]
         return next(iter(records), None) if is_one_id(ids) else records
 
+    @retried
+    def __contains__(self, key: str) -> bool:
+        with self._keeper.reading() as ledger:
+            return bool(ledger.find(as_ids(key)))
+
     def delete(self, ids: str | Iterable[str]) -> Record:
         """Delete documents. Return how many were deleted, and the ids that were missing."""
         keys = list(dict.fromkeys(as_ids(ids)))

@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 
+from databases import run_sql
 from running import values
 
 STUCK = """import sqlite3
@@ -34,3 +35,11 @@ def test_ctrl_c_ends_a_step_that_python_cannot_interrupt():
         finally:
             process.kill()
     assert process.returncode == 130
+
+
+def test_a_damaged_document_can_be_deleted(phil, tmp_path):
+    phil("index", "-", stdin='{"id": "a", "text": "kettle"}')
+    run_sql(str(tmp_path / "phil.db"), "UPDATE phil_documents SET body = '{'")
+    assert "`phil check` names it" in phil("export", status=1).stderr
+    phil("delete", "a")
+    phil("check")

@@ -244,3 +244,11 @@ def test_a_click_token_never_charges_the_heir_to_its_ads_number(on_each, tmp_pat
     on_each.ads.import_([ad("c", "Otter gloves")])
     with pytest.raises(phil.InputError, match="no click token"):
         on_each.ads.click(token)
+
+
+def test_a_store_that_has_lost_a_table_is_restored(filled, backup, full):
+    run_sql(filled, "DROP TABLE phil_links")
+    with phil.open(filled) as collection:
+        assert collection.check().problems[0].cause == "the table phil_links is gone"
+        collection.restore(backup, overwrite=True)
+    assert rows_of(filled) == rows_of(full)

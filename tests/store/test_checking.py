@@ -42,6 +42,8 @@ HARMS = {
     "segment does not agree": "UPDATE phil_documents SET body = replace(body, 'green', 'black')",
     "network does not agree": "UPDATE phil_links SET weight = weight * 2",
     "words does not agree": "UPDATE phil_ads SET title = 'Boots'",
+    "is no language": "UPDATE phil_collections SET language = 'klingon'",
+    "arrays but no report": "INSERT INTO phil_classifier_parts VALUES (1, 'x', 0, 'x')",
     "standing does not agree": "UPDATE phil_ads SET bid = 5",
 }
 
@@ -104,7 +106,7 @@ def test_missing_files_and_leftovers_are_no_damage(path, tmp_path):
     shutil.rmtree(index := tmp_path / "phil.db.index")
     assert causes(path) == ""
     assert not index.exists()
-    Folder(index / "1", 0o600, Images()).save(f"99-{'a' * 16}.1-99.segment", [])
+    Folder(index / "1", None, Images()).save(f"99-{'a' * 16}.1-99.segment", [])
     (index / "1" / f"1-{'a' * 16}.1-45.segment.x.draft").write_bytes(b"half")
     assert causes(path) == ""
 
@@ -144,3 +146,19 @@ def test_a_write_in_progress_is_no_damage(store):
 def test_stores_of_earlier_schemas_are_sound(old, tmp_path):
     (tmp_path / "old.db").write_bytes(gzip.decompress(old.read_bytes()))
     assert causes(tmp_path / "old.db") == ""
+
+
+def test_a_network_is_filed_just_as_it_would_be_rebuilt(sample, sample_path, tmp_path):
+    assert sample.check().problems == []
+    sample.backup(tmp_path / "copy.db")
+    with phil.open(tmp_path / "copy.db") as copy:
+        assert copy.concepts() == sample.concepts()
+        assert (
+            copy.search("crane", explain=True).to_dict()
+            == sample.search("crane", explain=True).to_dict()
+        )
+
+
+def test_a_changed_letter_in_a_backup_is_found(backup, tmp_path):
+    (tmp_path / "copy.db").write_bytes(backup.read_bytes().replace(b"Le Mans", b"Le Mens"))
+    assert "rows have changed" in causes(tmp_path / "copy.db")

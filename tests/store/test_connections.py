@@ -21,8 +21,9 @@ from samples import texts
 
 
 def test_a_waiting_writer_says_so_and_ctrl_c_stops_it(on_each, store):
-    script = """import sys
+    script = """import signal, sys
 from phil.store.database import Database
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits none
 with Database(sys.argv[1]).writing():
     pass"""
     on_each.index([])

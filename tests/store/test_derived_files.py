@@ -169,3 +169,12 @@ def test_decay_that_a_search_runs_into_is_named_and_mended(path, mapped, monkeyp
     with pytest.raises(phil.StoreError, match="damaged index file was discarded"):
         answers(path)
     assert answers(path) == before
+
+
+@pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="only root can give files away")
+def test_the_files_that_root_makes_belong_to_the_stores_owner(backup, tmp_path):
+    os.chown(store := shutil.copy(backup, tmp_path / "theirs.db"), 4321, 4321)
+    with phil.open(store) as collection:
+        collection.search("jaguar")
+        collection.ads.match("jaguar", preview=True)
+    assert {path.stat().st_uid for path in tmp_path.rglob("*")} == {4321}

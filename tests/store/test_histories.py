@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 import phil
+from phil import kernels
 from phil.upkeep import state
 from samples import made_word
 
@@ -73,7 +74,7 @@ class History(RuleBasedStateMachine):
 
 def test_random_histories_agree_with_a_dictionary(store, monkeypatch):
     monkeypatch.setattr(state, "SEGMENT_BYTES", 400)
-    monkeypatch.setattr(state, "_BATCH_BYTES", 150)
+    monkeypatch.setattr(kernels, "_BATCH_BYTES", 150)
     names = map(str, count())
     limits = settings(max_examples=4, stateful_step_count=20, suppress_health_check=[*HealthCheck])
     run_state_machine_as_test(lambda: History(store, next(names)), settings=limits)

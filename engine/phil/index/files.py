@@ -24,8 +24,8 @@ _log = logging.getLogger("phil")
 
 
 class Folder:
-    def __init__(self, path: Path, mode: int, images: Images) -> None:
-        self.path, self._mode, self._images = path, mode, images
+    def __init__(self, path: Path, store: os.stat_result | None, images: Images) -> None:
+        self.path, self._store, self._images = path, store, images
 
     def names(self) -> set[str]:
         try:
@@ -86,14 +86,17 @@ class Folder:
         return damaged
 
     def _write(self, name: str, arrays: Arrays) -> None:
+        new = [folder for folder in (self.path, *self.path.parents[:2]) if not folder.exists()]
         self.path.mkdir(parents=True, exist_ok=True)
+        for folder in new:
+            self._hand_over(folder)
         handle, draft = tempfile.mkstemp(prefix=f"{name}.", suffix=".draft", dir=self.path)
         try:
             with os.fdopen(handle, "wb") as file:
                 write_arrays(file, name, arrays)
                 file.flush()
                 os.fsync(handle)
-            Path(draft).chmod(self._mode)
+            self._protect(Path(draft))
             Path(draft).replace(self.path / name)
         finally:
             Path(draft).unlink(missing_ok=True)
@@ -114,7 +117,18 @@ class Folder:
         seal = self.path / (name + _SEAL)
         with suppress(OSError):  # a seal that is missing or torn only costs a verification
             seal.write_bytes(_seal_of(status))
-            seal.chmod(self._mode)
+            self._protect(seal)
+
+    def _protect(self, file: Path) -> None:
+        """The files hold the documents' text, so they are as private as the store."""
+        file.chmod(self._store.st_mode & 0o666 if self._store else 0o600)
+        self._hand_over(file)
+
+    def _hand_over(self, path: Path) -> None:
+        """What root makes goes to the store's owner, as SQLite's own files do."""
+        if self._store and os.name == "posix" and os.geteuid() == 0:
+            with suppress(PermissionError):
+                os.lchown(path, self._store.st_uid, self._store.st_gid)
 
 
 def _seal_of(status: os.stat_result) -> bytes:

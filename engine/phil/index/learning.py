@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from phil.arrays import Rows
 from phil.errors import InputError
 from phil.index.model import Model
 from phil.index.segment import texts_of
 from phil.index.snapshot import Snapshot
 from phil.network.learning import PASSES, learn
-from phil.network.model import Network
+from phil.network.model import Network, network_of
 from phil.progress import Progress, silent
 from phil.text.analyzer import Analyzer, Tokens
 from phil.text.terminals import learn_vocabulary
@@ -38,7 +39,10 @@ def learn_from(
         seed,
         on_pass=lambda: progress("Learning concepts", 1, PASSES),
     )
-    return vocabulary, network
+    # The store gives links back in this order, and a rebuilt file must equal the first.
+    starts, parents, weights = network.links
+    order = np.lexsort((parents, network.links.row_of_each()))
+    return vocabulary, network_of(Rows(starts, parents[order], weights[order]), *network[1:4])
 
 
 def model_from(

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from sqlalchemy import Connection, TableClause, func, select, text
+from sqlalchemy import Connection, TableClause, func, inspect, select, text
 
 from phil.store import schema
 from phil.store.database import is_postgres
 from phil.store.ledger import Ledger
 
 _MOST_REPORTED = 5
+_TABLES = [each for each in vars(schema).values() if isinstance(each, TableClause)]
 _OURS = "collection = :collection"
 _HEAD = f"(SELECT max(revision) FROM phil_revisions WHERE {_OURS})"
 _TERMS = f"(SELECT count(*) FROM phil_terms WHERE {_OURS})"
@@ -132,8 +133,15 @@ _BOOKS = {
 }
 
 
+_CLASSIFIERS = {
+    "a classifier has arrays but no report": _unless_in(
+        "phil_classifier_parts", "name", _rows("phil_classifiers", columns="name")
+    )
+}
+
+
 def broken_rules(ledger: Ledger) -> Iterator[str]:
-    for rule, query in (_DOCUMENTS | _NETWORK | _ADS | _BOOKS).items():
+    for rule, query in (_DOCUMENTS | _NETWORK | _ADS | _BOOKS | _CLASSIFIERS).items():
         counting = text(f"SELECT count(*) FROM ({query}) AS broken")
         if count := ledger.connection.scalar(counting, {"collection": ledger.collection}):
             yield rule + f" ({count:,} times)" * (count > 1)
@@ -147,12 +155,17 @@ def broken_pages(connection: Connection) -> list[str]:
     return [f"SQLite reports: {' '.join(each.split())}" for each in found if each != "ok"]
 
 
+def missing_tables(connection: Connection) -> list[str]:
+    present = inspect(connection).get_table_names()
+    return [table.name for table in _TABLES if table.name not in present]
+
+
 def broken_store_rules(connection: Connection) -> Iterator[str]:
     def figure(expression: Any, table: TableClause) -> int:
         return connection.scalar(select(expression).select_from(table)) or 0
 
-    for table in vars(schema).values():
-        if isinstance(table, TableClause) and "collection" in table.c:
+    for table in _TABLES:
+        if "collection" in table.c:
             strays = select(table.c.collection).except_(select(schema.collections.c.id))
             if connection.execute(strays).first():
                 yield f"{table.name} has rows of no collection"

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Table
 
 from phil.errors import StoreError
 from phil.store import schema
+from phil.store.audits import missing_tables
 from phil.store.database import insert_rows, is_postgres
 from phil.store.forks import connected
 from phil.store.ledger import new_revision
@@ -65,6 +66,14 @@ def check_readable(source: Connection, tables: list[Table]) -> None:
             source.execute(sa.select(table).limit(0)).all()
     except StoreError as error:
         raise StoreError(f"{error}; it is damaged, so restore another backup") from None
+
+
+def mend_tables(connection: Connection, tables: list[Table], name: str) -> None:
+    """If a table has been dropped, make them all anew."""
+    if missing_tables(connection):
+        for table in (*(each.name for each in reversed(tables)), VERSION_TABLE):
+            connection.exec_driver_sql(f"DROP TABLE IF EXISTS {table}")
+        migrate(connection, name)
 
 
 def copy_rows(

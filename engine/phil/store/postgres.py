@@ -63,7 +63,7 @@ class PostgresSchema:
         def failure(context: ExceptionContext) -> StoreError:
             error = context.original_exception
             if context.connection is None:
-                advice = "check the address and that the server is running"
+                advice = "check the address, and that the server runs and has that database"
                 return UnreachableError(f"cannot use {name}: {cause_of(error)}; {advice}")
             return _failure(name, error, context.is_disconnect)
 
@@ -74,7 +74,7 @@ class PostgresSchema:
         with connected(self.engine, None) as connection:
             database, self._encoding, self._schema = connection.exec_driver_sql(_HOME).one()
             server = _driver(connection).info
-            place = repr((server.host, server.port, database, self._schema))
+            place = repr((server.host.rstrip("/"), server.port, database, self._schema))
             cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
             self.derived = Path(cache, "phil", xxh3_64_hexdigest(place.encode()))
             return version_of(connection, self.name)

@@ -8,6 +8,7 @@ from msgspec import msgpack
 from sqlalchemy import Connection, inspect
 from xxhash import xxh3_64_intdigest
 
+from phil.store.database import is_postgres
 from phil.store.sqlite import SqliteFile
 
 _MARK = int.from_bytes(b"Phil")
@@ -26,9 +27,15 @@ def damage_in(file: SqliteFile, connection: Connection) -> str | None:
         return "it is cut short"
     if pragma("integrity_check(1)") != "ok":
         return "it fails SQLite's integrity check"
-    if pragma("application_id") == _MARK and pragma("user_version") != _checksum(connection):
-        return "its rows have changed since it was made"
-    return None
+    return "its rows have changed since it was made" if is_seal_broken(connection) else None
+
+
+def is_seal_broken(connection: Connection) -> bool:
+    if is_postgres(connection):
+        return False
+    names = "application_id", "user_version"
+    mark, checksum = (connection.exec_driver_sql(f"PRAGMA {name}").scalar() for name in names)
+    return bool(mark == _MARK and checksum != _checksum(connection))
 
 
 def _checksum(connection: Connection) -> int:

@@ -103,6 +103,11 @@ def engine_for(name: str, connect: Callable[[], sqlite3.Connection], **pool: Any
             return DamagedError(f"{message}; check the path, or restore a sound backup")
         if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):  # the second, if even -shm fails
             return StoreError(f"{message}; see that its disk has free space, and try again")
+        if code == sqlite3.SQLITE_READONLY:
+            return StoreError(
+                f"{message}; even to read a store, SQLite must be able to write its folder and the "
+                "files there that end in -shm and -wal, but a backup can be read from anywhere"
+            )
         return StoreError(message)
 
     # Transactions are begun by hand, since Python's driver leaves out DDL and reads.

@@ -13,6 +13,7 @@ from xxhash import xxh3_64_hexdigest
 
 from phil.errors import InputError, StoreError
 from phil.store import copying
+from phil.store.audits import missing_tables
 from phil.store.database import Database
 from phil.store.failures import DamagedError
 from phil.store.ledger import collection_names
@@ -66,11 +67,12 @@ def restore(keeper: Keeper, path: str | os.PathLike[str], overwrite: bool) -> di
             if overwrite and database.path:
                 _set_aside_if_damaged(database, SqliteFile(database.path, database.name))
             with database.remaking(file.path.stat().st_mode | 0o600) as target:
-                if not overwrite and collection_names(target):
+                if not overwrite and (missing_tables(target) or collection_names(target)):
                     raise StoreError(
                         f"there is a store at {database.name}; "
                         "give --overwrite to replace all of its collections"
                     )
+                copying.mend_tables(target, tables, database.name)
                 earlier, ads = copying.last_ads_revision(target), copying.last_ads(target)
                 copying.copy_rows(
                     source, target, tables, lambda rows: keeper.progress("Restoring", rows, None)
@@ -131,7 +133,10 @@ def _set_aside_if_damaged(database: Database, file: SqliteFile) -> None:
                 return
     except DamagedError:
         if not is_ours:
-            raise
+            raise StoreError(
+                f"{file.name} is damaged or is not a store, so it was left alone; "
+                "move it aside, and restore again"
+            ) from None
     database.close()
     places = (f"{file.path}.damaged-{number}" for number in count(1))
     aside = next(place for place in places if not os.path.lexists(place))

@@ -12,7 +12,9 @@ from phil.labelling.shelf import damaged_classifiers
 from phil.store import audits
 from phil.store.failures import DamagedError
 from phil.store.ledger import Ledger
+from phil.store.seals import is_seal_broken
 from phil.store.tidying import all_ledgers
+from phil.text.languages import language_named
 from phil.upkeep.agreement import disagreeing_files
 from phil.upkeep.keeper import Keeper
 from phil.upkeep.names import is_published
@@ -65,7 +67,11 @@ def check(keeper: Keeper) -> Findings:
 
 def _check_store(keeper: Keeper, connection: Connection, found: Findings) -> None:
     keeper.progress("Checking the database", 0, None)
-    found.problems += [Problem(None, each, _RESTORE) for each in audits.broken_pages(connection)]
+    causes = audits.broken_pages(connection)
+    causes = causes or [f"the table {name} is gone" for name in audits.missing_tables(connection)]
+    if not causes and is_seal_broken(connection):
+        causes = ["it is a backup whose rows have changed since it was made"]
+    found.problems += [Problem(None, cause, _RESTORE) for cause in causes]
     if found.problems:  # its rows cannot be trusted, nor perhaps even read
         return
     found.problems += [Problem(None, c, _RESTORE) for c in audits.broken_store_rules(connection)]
@@ -75,6 +81,11 @@ def _check_store(keeper: Keeper, connection: Connection, found: Findings) -> Non
 
 
 def _check_collection(keeper: Keeper, name: str, ledger: Ledger, found: Findings) -> None:
+    try:
+        language_named(ledger.language)
+    except InputError:
+        found.problems.append(Problem(name, f"{ledger.language!r} is no language", _RESTORE))
+        return
     causes = [(cause, _RESTORE) for find in _ROW_CHECKS for cause in find(ledger)]
     causes += [(cause, _REINDEX) for cause in _damaged_documents(keeper, ledger, found)]
     has_sound_rows = not causes

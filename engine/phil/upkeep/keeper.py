@@ -101,10 +101,12 @@ class Keeper:
         return any([folder.discard_damaged(names) for folder, names in used])  # noqa: C419
 
     def folder(self, ledger: Ledger, *inner: str) -> Folder:
-        # The files hold the documents' text, so they are as private as the store.
-        mode = self.database.path.stat().st_mode & 0o666 if self.database.path else 0o600
+        try:
+            store = self.database.path.stat() if self.database.path else None
+        except FileNotFoundError:
+            raise NoStoreError(f"{self.database.name} was removed while it was open") from None
         path = self.database.derived.joinpath(str(ledger.collection), *inner)
-        return Folder(path, mode, self._images)
+        return Folder(path, store, self._images)
 
     def expire(self) -> None:
         for follower in self._followers:
