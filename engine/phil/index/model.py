@@ -100,7 +100,8 @@ class Model:
     def outline(self, concept: int) -> Outline:
         if concept not in self._outlines:
             terms, node = self.spellings(self.names.row(concept).columns), len(self.keys) + concept
-            parents = self.network.links.row(node).columns.tolist()
+            _, above, weights = self.network.links.row(node)
+            parents = above[np.argsort(-weights, kind="stable")].tolist()
             self._outlines[concept] = Outline(label_of(terms), terms, parents)
         return self._outlines[concept]
 
