@@ -40,6 +40,7 @@ def fill(store):
         collection.ads.click(collection.ads.match("jaguar")[0].click_token)
         examples = [each | {"kind": each["id"][:4]} for each in documents[::3]]
         collection.classify.train(examples, label_field="kind")
+        collection.classify.predict(documents[:2], write="kind")
         notes.index([ODD], language="french")
 
 

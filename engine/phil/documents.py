@@ -31,7 +31,7 @@ class Document(NamedTuple):
     title: str
     text: str  # everything searched besides the title: the text, then the fields' values
     body: bytes  # the whole record as JSON, which is what is stored and given back
-    source: str | None = ""  # the absolute path of its file, if any; None keeps the stored one
+    source: str | None = ""  # the absolute path of its file, if any; None amends the stored one
 
 
 Text = str | Mapping[str, Any] | Document

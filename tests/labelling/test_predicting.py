@@ -1,3 +1,4 @@
+import json
 import sqlite3
 import time
 from contextlib import closing
@@ -6,6 +7,7 @@ import numpy as np
 import pytest
 
 import phil
+from databases import run_sql
 from phil import InputError, StoreError
 from samples import made_word, on_subjects, sample_documents, subject_of
 
@@ -145,3 +147,30 @@ def test_a_damaged_classifier_is_reported(trained, tmp_path, change):
     assert [each.cause for each in trained.check().problems] == [
         "the classifier 'default' cannot be read"
     ]
+
+
+def test_written_labels_last_until_the_file_gives_something_else(store, tmp_path):
+    path, rows = tmp_path / "rows.jsonl", [dict(each) for each in DOCUMENTS[:5]]
+
+    def index():
+        path.write_text("\n".join(map(json.dumps, rows)))
+        return [*collection.index(phil.read_documents(path), learn=False, sync=True).values()]
+
+    def labelled():
+        return sum({"kind", "sort"} <= each.keys() for each in collection.export())
+
+    with phil.open(store) as collection:
+        index()
+        collection.classify.train(EXAMPLES, label_field="label")
+        for field in ("kind", "sort"):
+            collection.classify.predict(write=field)
+        assert (index(), labelled()) == ([0, 0, 5, 0], 5)
+        rows[0]["text"] += " more"
+        rows.pop()
+        assert (index(), labelled()) == ([0, 1, 3, 1], 3)
+        plain, rows[1] = rows[1], collection.get(rows[1]["id"])
+        assert index() == [0, 0, 4, 0]
+        rows[1] = plain
+        assert (index(), labelled()) == ([0, 1, 3, 0], 2)
+        collection.index([rows[2]], learn=False)
+        assert labelled() == len(run_sql(store, "SELECT * FROM phil_originals")) == 1

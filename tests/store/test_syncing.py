@@ -90,7 +90,7 @@ def test_a_sync_that_fails_is_undone_and_cannot_be_resumed(collection, folder):
 
 
 def test_random_writes_leave_each_document_to_its_last_writer(store, tmp_path):
-    choose, truth = random.Random(0), {}
+    choose, truth, originals = random.Random(0), {}, {}
     with phil.open(store) as collection:
         for _ in range(80):
             rows = {f"d{n}": choose.choice("aab") for n in choose.sample(range(14), 6)}
@@ -102,16 +102,24 @@ def test_random_writes_leave_each_document_to_its_last_writer(store, tmp_path):
                     truth = {key: each for key, each in truth.items() if key not in rows}
                 case "amend":
                     collection.index([to_document(each, source=None) for each in records], False)
+                    amended = [k for k in rows if k in truth and truth[k][0] != rows[k]]
+                    originals = {key: truth[key][0] for key in amended} | originals
                     truth |= {k: (text, truth.get(k, "??")[1]) for k, text in rows.items()}
                 case "typed":
                     collection.index(records, learn=False)
+                    originals = {key: text for key, text in originals.items() if key not in rows}
                     truth |= {key: (text, action) for key, text in rows.items()}
                 case "x" | "y":
+                    held = {key: text for key, (text, _) in truth.items()}
                     path, sync = tmp_path / f"{action}.csv", choose.random() < 0.6
                     path.write_text("id,text\n" + "".join(f"{k},{t}\n" for k, t in rows.items()))
                     index(collection, path, sync=sync)
                     truth = {k: each for k, each in truth.items() if not sync or each[1] != action}
+                    kept = {k: held[k] for k in rows if originals.get(k) == rows[k] != held[k]}
+                    originals = {k: t for k, t in originals.items() if k not in rows or k in kept}
+                    rows |= kept
                     truth |= {key: (text, action) for key, text in rows.items()}
+            originals = {key: text for key, text in originals.items() if key in truth}
             if truth:
                 held = {record["id"]: record["text"] for record in collection.export()}
                 assert held == {key: text for key, (text, _) in truth.items()}

@@ -60,6 +60,9 @@ _DOCUMENTS = {
         map(_numbers, ["phil_documents", "phil_deletions"])
     ),
     "a deletion is of no revision": _rows("phil_deletions", f"revision > {_HEAD}"),
+    "a digest has outlived its document": _unless_in(
+        "phil_originals", "number", _numbers("phil_documents")
+    ),
 }
 _NETWORK = {
     "the network is of no revision": _rows("phil_networks", f"revision > {_HEAD}"),

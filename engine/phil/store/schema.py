@@ -22,6 +22,9 @@ deletions = _table("phil_deletions", "collection revision number")
 # The documents with the numbers from the first to the last were read from the file at a path.
 sources = _table("phil_sources", "collection first_number last_number path")
 
+# A document that labels were written into has a digest of its body as it was given.
+originals = _table("phil_originals", "collection number digest")
+
 # Terms and concepts are nodes of one graph, so a link can join any two of them.
 networks = _table(
     "phil_networks", "collection revision last_number documents asked texts length spread"

@@ -15,6 +15,7 @@ from phil.store.networks import (
     save_lessons,
     save_network,
 )
+from phil.store.originals import Originals
 from phil.store.sources import Sources
 from phil.store.tidying import forget_network, network_revision
 from phil.text.vocabulary import Vocabulary
@@ -31,6 +32,7 @@ class Write:
         self._state = replace(state, revision=self._revision)
         self._removed: list[int] = []
         self.ledger, self._sources = deriver.ledger, Sources(deriver.ledger)
+        self._originals = Originals(deriver.ledger)
 
     def put(self, batches: Iterable[list[Document]]) -> None:
         """Add or replace documents. Of several with one id, the last stands."""
@@ -97,6 +99,7 @@ class Write:
 
     def _remove(self, numbers: Sequence[int]) -> None:
         self._ledger.remove(numbers, self._revision)
+        self._originals.remove(numbers)
         self._removed += numbers
 
     def _store(self, batches: Iterable[list[Document]]) -> Iterator[Numbered]:
@@ -106,7 +109,7 @@ class Write:
         for batch in batches:
             latest = {document.id: document for document in batch}
             stored = self._ledger.find([*seen.intersection(latest)] if was_empty else [*latest])
-            same = {key for key, row in stored.items() if row.body.encode() == latest[key].body}
+            same = self._originals.settle(latest, stored, number)
             self._remove([row.number for key, row in stored.items() if key not in same])
             changed = [document for key, document in latest.items() if key not in same]
             self._ledger.add(number, changed)

@@ -1,4 +1,4 @@
-"""The files that documents came from."""
+"""The files that documents came from, and what they were before labels were written."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -14,5 +14,12 @@ def upgrade() -> None:
         sa.Column("first_number", sa.BigInteger(), primary_key=True, autoincrement=False),
         sa.Column("last_number", sa.BigInteger(), nullable=False),
         sa.Column("path", sa.Text(), nullable=False),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "phil_originals",
+        sa.Column("collection", sa.Integer(), primary_key=True, autoincrement=False),
+        sa.Column("number", sa.BigInteger(), primary_key=True, autoincrement=False),
+        sa.Column("digest", sa.Text(), nullable=False),
         sqlite_with_rowid=False,
     )
