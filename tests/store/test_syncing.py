@@ -1,9 +1,15 @@
 import random
 import shutil
+import sys
 
+import docx
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import phil
+from pdfs import pdf_of
 from phil.documents import to_document
 from phil.errors import InputError
 
@@ -123,3 +129,68 @@ def test_random_writes_leave_each_document_to_its_last_writer(store, tmp_path):
             if truth:
                 held = {record["id"]: record["text"] for record in collection.export()}
                 assert held == {key: text for key, (text, _) in truth.items()}
+
+
+@pytest.mark.parametrize("change", ["hidden", "mistyped", "emptied"])
+@pytest.mark.parametrize("named", ["", "book.xlsx"])
+def test_a_sheet_that_is_passed_over_keeps_its_rows(collection, folder, caplog, change, named):
+    def removed():
+        book.save(folder / "book.xlsx")
+        return index(collection, folder / named, sync=True)["removed"]
+
+    book = openpyxl.Workbook()
+    for name in "AB":
+        sheet = book.create_sheet(name)
+        for row in (["id", "text"], [name + "1", "one"], [name + "2", "two"]):
+            sheet.append(row)
+    removed()
+    match change:
+        case "hidden":
+            sheet.sheet_state = "hidden"
+        case "mistyped":
+            sheet["A1"] = "di"
+        case "emptied":
+            sheet.delete_rows(1, 3)
+    book["A"].delete_rows(3)
+    assert removed() == 1
+    assert len(collection.get(["A1", "B1", "B2"])) == 3
+    assert caplog.text.count("were kept") == 1
+    book.remove(sheet)
+    assert removed() == 2
+
+
+@pytest.mark.parametrize(("name", "left"), [("a.csv", ""), ("a.csv", "\ufeff"), ("a.jsonl", "")])
+def test_an_empty_file_keeps_its_rows(collection, folder, caplog, name, left):
+    (path := folder / name).write_text("id\nx\n" if name == "a.csv" else '{"id": "x"}')
+    index(collection, folder)
+    path.write_text(left)
+    for named in (folder, path):
+        assert index(collection, named, sync=True)["removed"] == 0
+    assert f"{name} is empty, so its documents were kept (1)" in caplog.text
+    path.unlink()
+    (folder / "rows.csv").write_text("id,text\n")
+    assert index(collection, folder, sync=True)["removed"] == 4
+
+
+def test_files_that_need_the_extra_keep_their_documents(collection, folder, monkeypatch):
+    (folder / "a.pdf").write_bytes(pdf_of(["figs"]))
+    docx.Document().save(folder / "a.docx")
+    pq.write_table(pa.table({"id": ["p"]}), folder / "a.parquet")
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A2"] = "id", "x"
+    book.save(folder / "a.xlsx")
+    assert index(collection, folder)["added"] == 9
+    for module in ("pypdfium2", "docx", "openpyxl", "pyarrow", "pyarrow.parquet"):
+        monkeypatch.setitem(sys.modules, module, None)
+    counts = collection.index(phil.read_documents(folder), learn=False, sync=True)
+    assert (counts["unchanged"], counts["removed"]) == (5, 0)
+
+
+def test_a_link_in_the_folder_may_be_pointed_elsewhere(collection, folder, tmp_path):
+    for name in ("v1", "v2"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "c.txt").write_text(name)
+        (folder / "current").unlink(missing_ok=True)
+        (folder / "current").symlink_to(tmp_path / name)
+        index(collection, folder, sync=True)
+    assert texts(collection) & {"v1", "v2"} == {"v2"}

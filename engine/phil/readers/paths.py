@@ -1,7 +1,7 @@
 """Reads the documents of files and folders."""
 
 import logging
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from os import PathLike, fspath
@@ -54,6 +54,7 @@ class Survey:
     """What a reading found, by the absolute paths that documents are stored with."""
 
     ids: Collection[str]
+    passed_over: Mapping[str, str]  # sheets and empty files, each with the cause
     roots: set[str] = field(default_factory=set)  # the files and folders that were named
     bare: set[str] = field(default_factory=set)  # those folders that have no entry at all
     read: set[str] = field(default_factory=set)  # to their end
@@ -75,7 +76,7 @@ class Documents(Iterator[Document]):
         self._encoding, self._owners = encoding, owners
         self._on_skip, self._on_ignore = on_skip, on_ignore
         self._wanting_extra: set[str] = set()
-        self.survey = Survey(owners.ids)
+        self.survey = Survey(owners.ids, owners.passed_over)
         self._documents = self._read_all(paths)
 
     def __iter__(self) -> Iterator[Document]:

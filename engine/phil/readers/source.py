@@ -39,6 +39,8 @@ class Source:
         self.name = "standard input" if self._is_stdin else os.fspath(path)
         self._decoder = Decoder(self.name, encoding)
         self.place = Place(self.name, "line")
+        self.sheet: str | None = None
+        self.sheets: list[str] = []  # of a workbook once it is opened, whether read or not
         self._is_part_read = False
         self._stream = self._read_chunks()
         self._peeked: list[str] = []
@@ -70,7 +72,7 @@ class Source:
         """Return this file, or a sheet of it, as a table whose errors name a row."""
         part = copy(self)
         part.name = f'{self.name}, sheet "{sheet}"' if sheet else self.name
-        part.place = Place(part.name, "row")
+        part.place, part.sheet = Place(part.name, "row"), sheet
         return part
 
     @contextmanager

@@ -20,13 +20,13 @@ def read_sheets(source: Source) -> dict[str, list[Cells]]:
     """Return the rows that are not empty, of each sheet that has any."""
     is_xlsx = source.suffix in _XLSX
     with opened_as(source, "a spreadsheet") as stream, checked_package(stream, is_xlsx):
-        sheets = dict(_of_xlsx(stream) if is_xlsx else _of_others(stream))
+        sheets = dict((_of_xlsx if is_xlsx else _of_others)(stream, source.sheets))
         if not sheets:
             raise InputError("it has no sheet that can be read; save it again as .xlsx or CSV")
     return {name: rows for name, rows in sheets.items() if rows}
 
 
-def _of_xlsx(stream: IO[bytes]) -> Sheets:
+def _of_xlsx(stream: IO[bytes], names: list[str]) -> Sheets:
     """Calamine is faster, but gives no number formats, so it would read the id 007 as 7."""
     from openpyxl import load_workbook
     from openpyxl.utils.escape import unescape
@@ -37,13 +37,14 @@ def _of_xlsx(stream: IO[bytes]) -> Sheets:
         return "" if value is None else text_of(value, cell.number_format)
 
     with closing(load_workbook(stream, read_only=True, data_only=True, keep_links=False)) as book:
+        names += book.sheetnames
         for sheet in book.worksheets:
             if sheet.sheet_state == "visible":
                 sheet.reset_dimensions()  # some programs state a wrong size
                 yield sheet.title, _numbered(map(text, row) for row in sheet.rows)
 
 
-def _of_others(stream: IO[bytes]) -> Sheets:
+def _of_others(stream: IO[bytes], names: list[str]) -> Sheets:
     from python_calamine import PasswordError, SheetTypeEnum, SheetVisibleEnum, load_workbook
 
     try:
@@ -51,6 +52,7 @@ def _of_others(stream: IO[bytes]) -> Sheets:
     except PasswordError:
         raise InputError(LOCKED) from None
     with book:
+        names += book.sheet_names
         for sheet in book.sheets_metadata:
             if (sheet.typ, sheet.visible) == (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible):
                 cells = book.get_sheet_by_name(sheet.name, load_merged_cells=False)
