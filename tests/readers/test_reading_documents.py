@@ -1,3 +1,4 @@
+import base64
 import io
 import sys
 from pathlib import Path
@@ -24,8 +25,62 @@ def test_a_pdf_keeps_its_pages_and_mends_broken_words(read):
     (record,) = read("a.pdf", pdf_of(pages, title="Coffee"))
     assert record["title"] == "Coffee"
     assert record["text"].split("\f") == [
-        "", "An international café is well-known.", "It is well known in Baden-Baden.", ""
+        "", "An inter-national café is well-known.", "It is well known in Baden-Baden.", ""
     ]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("pages", "text"),
+    [
+        (["high-\nquality"], "high-quality"),
+        (["Reim-\nburse, reimburse"], "Reimburse, reimburse"),
+        (["re-\nsign, re-sign, resign"], "re-sign, re-sign, resign"),
+        (["manu-", "", "facturing, then"], "manu-facturing,\f\fthen"),
+        (["manual manu-\n7", "al work"], "manual manual\n7\fwork"),
+        (["COVID-\n19", "cases"], "COVID-19\fcases"),
+        (["manu-", "Heading"], "manu-\fHeading"),
+    ],
+)
+def test_a_hyphen_stays_unless_the_word_is_known_whole(read, pages, text):
+    assert read("a.pdf", pdf_of(pages))[0]["text"] == text + "\f"
+
+
+def test_a_form_gives_what_it_shows(read):
+    fields = ["/FT/Tx/T(a)/V(Zoë)", "/FT/Ch/T(b)/V(Lagos)", "/FT/Btn/T(c)/V/Off", "/FT/Tx/T(d)"]
+    fields += ["/FT/Tx/T(e)/V(password)/Ff 8192", "/FT/Tx/T(f)/V(hidden)/F 2"]
+    assert read("a.pdf", pdf_of(["Name:"], fields=fields))[0]["text"] == "Name:\nZoë\nLagos\f"
+
+
+@pytest.mark.parametrize(
+    "pages", [["1", "2"], ["Page 1 of 1"], ["Scanned with CamScanner"], ["ACME 001", "ACME 002"]]
+)
+def test_a_stamp_does_not_hide_a_scan(read, pages):
+    with pytest.raises(InputError, match=r"stamp or page numbers.*OCR"):
+        read("a.pdf", pdf_of(pages, scanned=True))
+    assert read("b.pdf", pdf_of(pages))
+
+
+def test_captions_and_recognised_text_are_read(read, caplog):
+    assert read("a.pdf", pdf_of(["many words\n" * 20] * 2, scanned=True))
+    assert not caplog.text
+    assert read("b.pdf", pdf_of(["Summer fair", "Winter ball"], scanned=True))
+    assert "little or no text on 2 of its 2 pages" in caplog.text
+
+
+def test_a_word_file_of_pictures_is_reported(read, caplog):
+    def saved():
+        document.save(file := io.BytesIO())
+        return read("a.docx", file.getvalue())
+
+    document = docx.Document()
+    document.add_picture(io.BytesIO(base64.b64decode("R0lGODlhAQABAAAAACwAAAAAAQABAAACAkQBADs=")))
+    with pytest.raises(InputError, match=r"may be a scan.*OCR"):
+        saved()
+    document.sections[0].footer.paragraphs[0].text = "Confidential"
+    assert saved()
+    document.add_paragraph("A caption")
+    assert saved()
+    assert caplog.text.count("pictures but no text") == 1
 
 
 def test_a_title_that_a_program_made_up_gives_way_to_the_name(read):

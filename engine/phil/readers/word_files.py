@@ -4,6 +4,7 @@ The XML is walked here because python-docx's own `text` leaves out tracked inser
 controls and text boxes.
 """
 
+import logging
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -21,6 +22,10 @@ _MARGINS = ("/footnotes", "/endnotes", "/header", "/footer")
 _HEADING = re.compile(r"title|heading \d", re.IGNORECASE)  # style names are stored in English
 _TYPED_BREAK = "\v"
 _FULLEST_PAGE = 5_000  # characters
+_LETTER = re.compile(r"[^\W\d]")
+_OCR = "save it as PDF and add text to that with an OCR program, such as ocrmypdf"
+
+_log = logging.getLogger("phil")
 
 
 def read_word(source: Source, columns: Columns) -> Iterator[tuple[None, Record]]:
@@ -30,8 +35,13 @@ def read_word(source: Source, columns: Columns) -> Iterator[tuple[None, Record]]
         document = docx.Document(stream)
         walk = _Walk(document, marks_headings=columns.quoted)
         text = _paged(walk.text(document.element.body))
+        is_scan = walk.has_pictures and not re.search(r"\w", text)
         margins = [] if columns.quoted else [walk.text(each).strip() for each in _margins(document)]
     notes = "\n\n".join(dict.fromkeys(margins)).replace(_TYPED_BREAK, "").replace(PAGE_END, "")
+    if is_scan and not _LETTER.search(notes):
+        raise source.error(f"it has pictures but no text, so it may be a scan; {_OCR}")
+    if is_scan:
+        _log.warning("%s has pictures but no text outside its margins; %s", source.name, _OCR)
     title = walk.first_heading or stated_title(document.core_properties.title)
     return whole_document(source, title, f"{text}\n\n{notes}")
 
@@ -41,7 +51,7 @@ class _Walk:
         styles = document.styles
         self._headings = {each.style_id for each in styles if _HEADING.fullmatch(each.name or "")}
         self._marks_headings = marks_headings  # as Markdown does, which summaries understand
-        self.first_heading = ""
+        self.first_heading, self.has_pictures = "", False
 
     def text(self, element: Any) -> str:
         match tag := str(element.tag).rpartition("}")[2]:
@@ -51,6 +61,8 @@ class _Walk:
                 return PAGE_END
             case "br" if element.get(_W + "type") == "page":
                 return "\n" + _TYPED_BREAK
+            case "blip" | "imagedata":
+                self.has_pictures = True
             case "p":
                 return self._paragraph(element)
             case "tr":
