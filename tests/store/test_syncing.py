@@ -1,9 +1,15 @@
 import random
 import shutil
+import sys
 
+import docx
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import phil
+from pdfs import pdf_of
 from phil.documents import to_document
 from phil.errors import InputError
 
@@ -90,7 +96,7 @@ def test_a_sync_that_fails_is_undone_and_cannot_be_resumed(collection, folder):
 
 
 def test_random_writes_leave_each_document_to_its_last_writer(store, tmp_path):
-    choose, truth = random.Random(0), {}
+    choose, truth, originals = random.Random(0), {}, {}
     with phil.open(store) as collection:
         for _ in range(80):
             rows = {f"d{n}": choose.choice("aab") for n in choose.sample(range(14), 6)}
@@ -102,16 +108,89 @@ def test_random_writes_leave_each_document_to_its_last_writer(store, tmp_path):
                     truth = {key: each for key, each in truth.items() if key not in rows}
                 case "amend":
                     collection.index([to_document(each, source=None) for each in records], False)
+                    amended = [k for k in rows if k in truth and truth[k][0] != rows[k]]
+                    originals = {key: truth[key][0] for key in amended} | originals
                     truth |= {k: (text, truth.get(k, "??")[1]) for k, text in rows.items()}
                 case "typed":
                     collection.index(records, learn=False)
+                    originals = {key: text for key, text in originals.items() if key not in rows}
                     truth |= {key: (text, action) for key, text in rows.items()}
                 case "x" | "y":
+                    held = {key: text for key, (text, _) in truth.items()}
                     path, sync = tmp_path / f"{action}.csv", choose.random() < 0.6
                     path.write_text("id,text\n" + "".join(f"{k},{t}\n" for k, t in rows.items()))
                     index(collection, path, sync=sync)
                     truth = {k: each for k, each in truth.items() if not sync or each[1] != action}
+                    kept = {k: held[k] for k in rows if originals.get(k) == rows[k] != held[k]}
+                    originals = {k: t for k, t in originals.items() if k not in rows or k in kept}
+                    rows |= kept
                     truth |= {key: (text, action) for key, text in rows.items()}
+            originals = {key: text for key, text in originals.items() if key in truth}
             if truth:
                 held = {record["id"]: record["text"] for record in collection.export()}
                 assert held == {key: text for key, (text, _) in truth.items()}
+
+
+@pytest.mark.parametrize("change", ["hidden", "mistyped", "emptied"])
+@pytest.mark.parametrize("named", ["", "book.xlsx"])
+def test_a_sheet_that_is_passed_over_keeps_its_rows(collection, folder, caplog, change, named):
+    def removed():
+        book.save(folder / "book.xlsx")
+        return index(collection, folder / named, sync=True)["removed"]
+
+    book = openpyxl.Workbook()
+    for name in "AB":
+        sheet = book.create_sheet(name)
+        for row in (["id", "text"], [name + "1", "one"], [name + "2", "two"]):
+            sheet.append(row)
+    removed()
+    match change:
+        case "hidden":
+            sheet.sheet_state = "hidden"
+        case "mistyped":
+            sheet["A1"] = "di"
+        case "emptied":
+            sheet.delete_rows(1, 3)
+    book["A"].delete_rows(3)
+    assert removed() == 1
+    assert len(collection.get(["A1", "B1", "B2"])) == 3
+    assert caplog.text.count("were kept") == 1
+    book.remove(sheet)
+    assert removed() == 2
+
+
+@pytest.mark.parametrize(("name", "left"), [("a.csv", ""), ("a.csv", "\ufeff"), ("a.jsonl", "")])
+def test_an_empty_file_keeps_its_rows(collection, folder, caplog, name, left):
+    (path := folder / name).write_text("id\nx\n" if name == "a.csv" else '{"id": "x"}')
+    index(collection, folder)
+    path.write_text(left)
+    for named in (folder, path):
+        assert index(collection, named, sync=True)["removed"] == 0
+    assert f"{name} is empty, so its documents were kept (1)" in caplog.text
+    path.unlink()
+    (folder / "rows.csv").write_text("id,text\n")
+    assert index(collection, folder, sync=True)["removed"] == 4
+
+
+def test_files_that_need_the_extra_keep_their_documents(collection, folder, monkeypatch):
+    (folder / "a.pdf").write_bytes(pdf_of(["figs"]))
+    docx.Document().save(folder / "a.docx")
+    pq.write_table(pa.table({"id": ["p"]}), folder / "a.parquet")
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A2"] = "id", "x"
+    book.save(folder / "a.xlsx")
+    assert index(collection, folder)["added"] == 9
+    for module in ("pypdfium2", "docx", "openpyxl", "pyarrow", "pyarrow.parquet"):
+        monkeypatch.setitem(sys.modules, module, None)
+    counts = collection.index(phil.read_documents(folder), learn=False, sync=True)
+    assert (counts["unchanged"], counts["removed"]) == (5, 0)
+
+
+def test_a_link_in_the_folder_may_be_pointed_elsewhere(collection, folder, tmp_path):
+    for name in ("v1", "v2"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "c.txt").write_text(name)
+        (folder / "current").unlink(missing_ok=True)
+        (folder / "current").symlink_to(tmp_path / name)
+        index(collection, folder, sync=True)
+    assert texts(collection) & {"v1", "v2"} == {"v2"}
