@@ -40,11 +40,31 @@ def _check_size(metadata: Any) -> None:
 
 
 def _plain(pa: Any, column: Any) -> Any:
-    if pa.types.is_timestamp(column.type):  # Python's times have no nanoseconds
-        return column.cast(pa.timestamp("us", column.type.tz), safe=False)
+    if (kind := _in_microseconds(pa, column.type)) != column.type:
+        return column.cast(kind, safe=False)
     if pa.types.is_float32(column.type):  # so that 0.1 does not become 0.10000000149
         return column.cast(pa.string()).cast(pa.float64())
     return column
+
+
+def _in_microseconds(pa: Any, kind: Any) -> Any:
+    """Python's times have no nanoseconds."""
+
+    def inner(field: Any) -> Any:
+        return field.with_type(_in_microseconds(pa, field.type))
+
+    if pa.types.is_struct(kind):
+        return pa.struct(map(inner, kind))
+    if pa.types.is_map(kind):
+        return pa.map_(inner(kind.key_field), inner(kind.item_field))
+    if hasattr(kind, "value_field"):  # any kind of list
+        field = inner(kind.value_field)
+        return kind if field == kind.value_field else pa.large_list(field)
+    if getattr(kind, "unit", None) != "ns":
+        return kind
+    if pa.types.is_timestamp(kind):
+        return pa.timestamp("us", kind.tz)
+    return pa.duration("us") if pa.types.is_duration(kind) else pa.time64("us")
 
 
 def _without_bytes(value: Any) -> Any:
