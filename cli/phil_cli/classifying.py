@@ -44,9 +44,10 @@ def train(
     as_json: Json = False,
 ) -> None:
     """Learn from labelled texts, and report the cross-validated accuracy."""
+    fields = [label_field, *(text_field or ())]
     with opened(db, collection) as store:
         report = store.classify.train(
-            phil.read_records(files, encoding=encoding) if files else None,
+            phil.read_records(files, encoding=encoding, fields=fields) if files else None,
             label_field=label_field,
             name=name,
             model=model,
@@ -97,7 +98,9 @@ def predict(
         raise BadParameter("--min-probability and --overwrite go with --write.")
     with opened(db, collection) as store:
         predictions = store.classify.predict_each(
-            phil.read_records(files, encoding=encoding, id_field=id_field) if files else text,
+            phil.read_records(files, encoding=encoding, id_field=id_field, fields=text_field or ())
+            if files
+            else text,
             name=name,
             text_fields=text_field or (),
             explain=explain,

@@ -2,11 +2,19 @@
 
 import re
 from datetime import date, datetime, time
+from decimal import Decimal
 
 import msgspec
 
 _PADDED = re.compile(r'(?:0|\\.|"[^"]*"|[- ])+')  # a format such as 00000, 000-00 or "A"000
 _PIECE = re.compile(r'\\(.)|"([^"]*)"|(.)')
+_encode = msgspec.json.Encoder(decimal_format="number").encode
+
+
+class Fraction(str):
+    """The text of a cell that held a number, so that its point is surely a decimal point."""
+
+    __slots__ = ()
 
 
 def text_of(value: object, form: str = "") -> str:
@@ -20,12 +28,14 @@ def text_of(value: object, form: str = "") -> str:
             return str(value).upper()
         case int() | float():
             return _number(value, form)
+        case Decimal():
+            return Fraction(value)
         case datetime() if value.time() == time() and not value.tzinfo:
             return value.date().isoformat()
         case date() | time():
             return value.isoformat()
         case list() | dict():
-            return msgspec.json.encode(value).decode()
+            return _encode(value).decode()
     return str(value)
 
 
@@ -33,7 +43,7 @@ def _number(value: float, form: str) -> str:
     if value != value:  # NaN, which is pandas' empty cell
         return ""
     if isinstance(value, float) and not (value.is_integer() and abs(value) <= 2**53):
-        return f"{value:.15g}"  # the digits that a spreadsheet keeps
+        return Fraction(f"{value:.15g}")  # the digits that a spreadsheet keeps
     digits = str(int(value))
     if value < 0 or "0" not in form or not _PADDED.fullmatch(form):
         return digits

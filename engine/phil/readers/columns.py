@@ -21,6 +21,7 @@ class Columns(NamedTuple):
     texts: tuple[str, ...] = ()
     keyed: bool = True  # if not, records need no id, and a column of text stands in for it
     quoted: bool = False  # to be quoted, not stored: ids are optional, and texts keep their layout
+    expected: tuple[str, ...] = ()  # other columns that the user named, such as a label's
 
     @property
     def named(self) -> list[str]:
@@ -33,6 +34,15 @@ class Columns(NamedTuple):
     def is_header(self, names: Collection[str]) -> bool:
         texts = self.texts or ("text",) if self.quoted else ()
         return bool(self.find_id(names)) or any(find(name, names) for name in texts)
+
+    def header_signs(self, names: Collection[str]) -> int:
+        """Weigh a row as a table's header; see `HeaderTest`."""
+        if any(find(name, names) for name in (self.id, *self.expected) if name):
+            return 3 if len(names) > 1 else 2
+        if not self.is_header(names):
+            return 0
+        known = {find(name, names) for name in ("id", "_id", "title", "text", *self.named)} - {None}
+        return 2 if len(known) >= min(len(names), 2) else 1
 
     def require_id(self, names: Collection[str]) -> str:
         if (key := self.find_id(names)) or not self.keyed or (self.quoted and not self.id):

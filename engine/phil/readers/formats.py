@@ -51,7 +51,7 @@ def read_parts(source: Source, columns: Columns) -> Iterator[tuple[Source, Recor
     elif reader := _READERS.get(source.suffix) or _reader_by_content(source, columns):
         yield source, reader(source, columns)
     else:
-        for grid in grids.read_grids(source, columns.is_header):
+        for grid in grids.read_grids(source, columns.header_signs):
             yield grid.source, read_grid(grid, columns)
 
 

@@ -3,17 +3,23 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, dropwhile
+from itertools import chain, islice
 from pathlib import Path
 
 from phil.errors import InputError
+from phil.readers.columns import listed
 from phil.readers.grids import BINARY_SUFFIXES, SUFFIXES, Grid, data_rows, read_grids
 from phil.readers.queries import Query, read_queries
 from phil.readers.source import AnyPath, Source
 from phil.readers.tables import DELIMITERS, Layout, find_header, read_rows
 from phil.repeats import Repeats
 
-_COLUMNS = ["queryid", "corpusid", "score"]
+_SPELLINGS = (  # of each column, the surest first
+    "queryid qid topicid questionid query topic question",
+    "corpusid docid documentid docno did pid passageid productid itemid doc document passage",
+    "score relevance rel relevancescore relevancy relevant judgement judgment grade rating label",
+)
+_COLUMNS = ["query-id", "corpus-id", "score"]
 
 
 def read_test_set(folder: Path) -> tuple[list[Query], dict[str, dict[str, int]]]:
@@ -35,10 +41,10 @@ def read_judgements(path: AnyPath) -> dict[str, dict[str, int]]:
     repeats = Repeats()
     with Source(path) as source:
         for grid in _grids(source):
-            header = [*map(_key, grid.header)]
+            places = _places(grid.header)
             for line, cells in data_rows(grid):
                 with grid.source.blame(line):
-                    query, document, score = _judgement(header, cells)
+                    query, document, score = _judgement(grid, places, cells)
                 if document in judgements.setdefault(query, {}):
                     repeats.note(document, grid.source.place.at(line), f"the query {query!r}")
                 judgements[query][document] = score
@@ -52,31 +58,52 @@ def _grids(source: Source) -> Iterator[Grid]:
         grids = read_grids(source, _is_header)
     else:
         delimiter = next((mark for mark in "\t;" + DELIMITERS if mark in source.head()), " ")
-        grids = [Grid(source, 0, [], read_rows(source, Layout(delimiter, spaced=True)))]
-    for grid in grids:
-        if not _is_header(grid.header):
-            rows = chain([(grid.line, grid.header)], grid.body)
-            body = dropwhile(lambda row: not re.search(r"\d", "".join(row[1])), rows)
-            grid = grid._replace(header=_COLUMNS, body=body)
-        yield grid
+        rows = read_rows(source, Layout(delimiter, spaced=True))
+        grids = [Grid(source, *first, rows, delimiter) for first in islice(rows, 1)]
+    return (grid if _is_header(grid.header) else _headed(grid) for grid in grids)
 
 
-def _key(name: str) -> str:
-    return re.sub(r"[\s_-]", "", name).casefold()
+def _headed(grid: Grid) -> Grid:
+    rows = chain([(grid.line, grid.header)], grid.body)
+    for line, cells in rows:
+        if _is_header(cells):
+            return grid._replace(header=cells, body=rows)
+        if re.search(r"\d", "".join(cells)):
+            rows = chain([(line, cells)], rows)
+            break
+        if len(cells) > 2 and any(
+            at not in (None, usual) for usual, at in enumerate(_places(cells))
+        ):
+            cause = f"it is not clear which column is which (its columns: {listed(cells)})"
+            raise grid.source.error(f"{cause}; name them query-id, corpus-id and score", line)
+    # With no header to go by, a fourth cell may be the score.
+    return grid._replace(header=_COLUMNS, body=rows, delimiter=grid.delimiter or "\t")
 
 
-def _is_header(cells: list[str]) -> bool:
-    return set(_COLUMNS) <= set(map(_key, cells))
+def _places(header: list[str]) -> list[int | None]:
+    """Return the columns of the query, the document and the score."""
+    keys = [re.sub(r"[\W_]", "", name).casefold() for name in header]
+    found = ([keys.index(name) for name in names.split() if name in keys] for names in _SPELLINGS)
+    places = [next(iter(each), None) for each in found]
+    if len(keys) == 3 and places.count(None) == 1 and all(map(str.isalpha, keys)):
+        places[places.index(None)] = ({0, 1, 2} - set(places)).pop()
+    return places
+
+
+def _is_header(cells: list[str]) -> int:
+    return 0 if None in _places(cells) else 2
 
 
 def _first_of(folder: Path, *names: str) -> Path:
     return next((folder / name for name in names if (folder / name).exists()), folder / names[0])
 
 
-def _judgement(header: list[str], cells: list[str]) -> tuple[str, str, int]:
-    named = dict(zip(header, map(str.strip, cells), strict=False))
-    query, document, score = (named.get(name) for name in _COLUMNS)
-    if len(cells) > len(header) or not (query and document and score):
+def _judgement(grid: Grid, places: list[int | None], cells: list[str]) -> tuple[str, str, int]:
+    query, document, score = map(
+        dict[int | None, str](enumerate(map(str.strip, cells))).get, places
+    )
+    is_too_wide = grid.delimiter and len(cells) > len(grid.header)
+    if is_too_wide or not (query and document and score):
         raise InputError("it is not a judgement; write query-id, corpus-id and score between tabs")
     with suppress(ValueError):
         if (number := float(score.replace(",", "."))).is_integer():

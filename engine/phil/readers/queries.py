@@ -15,7 +15,7 @@ from phil.readers.json_files import (
     parse_lines,
     read_json,
 )
-from phil.readers.query_tables import table_of_queries
+from phil.readers.query_tables import IDS, TEXTS, table_of_queries
 from phil.readers.source import AnyPath, Place, Source
 from phil.repeats import Repeats
 from phil.search.options import MAX_QUERY_CHARACTERS, QUERY_TOO_LONG
@@ -61,7 +61,11 @@ def _lines(source: Source) -> Iterator[tuple[Source, int, Any]]:
     is_json = source.suffix in (".jsonl", ".ndjson", ".json")
     may_be_whole = source.suffix == ".json" or source.head().lstrip().startswith("[")
     if is_json and may_be_whole and JSON_START.match(source.head()):
-        yield from ((source, *each) for each in read_json(source, Columns(keyed=False)))
+        records = list(read_json(source, Columns(keyed=False)))
+        share_lines = len({line for line, _ in records}) < len(records)
+        for position, (number, record) in enumerate(records, 1):
+            is_numbered = share_lines and not _key(IDS, record)
+            yield source, number, {**record, "id": position} if is_numbered else record
         return
     for number, line in filled(source.lines()):
         is_record = _is_json_query(line, is_json)
@@ -83,22 +87,22 @@ def _is_json_query(line: str, in_json_file: bool) -> bool:
     if in_json_file:
         return line.lstrip().startswith(("{", "[", "//", "```"))  # the last two are no queries
     # Among plain queries, code that only looks like JSON is something to search for.
-    return line.lstrip().startswith("{") and bool(_text_key(as_object(line) or {}))
+    return line.lstrip().startswith("{") and bool(_key(("text", "query"), as_object(line) or {}))
 
 
-def _text_key(record: Record) -> str | None:
-    return find("text", record) or find("query", record)
+def _key(wanted: tuple[str, ...], record: Record) -> str | None:
+    return next(filter(None, (find(name, record) for name in wanted)), None)
 
 
 def _to_query(record: Any, line: int) -> Query:
     if not isinstance(record, dict):
         raise InputError('it is not a JSON object; write one {"id": …, "text": …} a line')
-    text = record[key] if (key := _text_key(record)) else None
+    text = record[key] if (key := _key(TEXTS, record)) else None
     if not isinstance(text, str):
         raise InputError(
             f'it has no "text" or "query" string (its keys: {listed(record)}); add one'
         )
-    key = Columns().find_id(record)
+    key = _key(IDS, record)
     return Query(to_id(record[key] if key else line), text)
 
 

@@ -10,8 +10,8 @@ from phil.readers.source import Source
 from phil.readers.table_records import read_grid
 from phil.readers.tables import find_header
 
-_IDS = ("id", "_id", "qid", "query-id", "query_id", "query id")
-_TEXTS = (*WORDINGS, "queries", "top queries", "question")
+IDS = ("id", "_id", "qid", "query-id", "query_id", "query id")
+TEXTS = (*WORDINGS, "queries", "top queries", "question")
 _ID_AND_TEXT = re.compile(r"([^\t]+)\t([^\t]+)")
 
 Rows = Iterator[tuple[Source, int, Record]]
@@ -35,8 +35,8 @@ def _has_header(source: Source) -> bool:
     return header.has_id and header.is_regular and header.line == 1 and not is_plain
 
 
-def _is_header(cells: list[str]) -> bool:
-    return bool(_first(_TEXTS, cells) or _first(_IDS, cells))
+def _is_header(cells: list[str]) -> int:
+    return bool(_first(TEXTS, cells)) + bool(_first(IDS, cells))
 
 
 def _first(wanted: tuple[str, ...], names: Collection[str]) -> str | None:
@@ -44,7 +44,7 @@ def _first(wanted: tuple[str, ...], names: Collection[str]) -> str | None:
 
 
 def _rows(grid: Grid) -> Rows:
-    key, text = _first(_IDS, grid.header), _first(_TEXTS, grid.header)
+    key, text = _first(IDS, grid.header), _first(TEXTS, grid.header)
     if text:
         for line, record in read_grid(grid, Columns(key, texts=(text,), keyed=bool(key))):
             if query := record["text"].strip():

@@ -15,8 +15,14 @@ _KEPT_EMPTY = ("title", "text")
 
 def read_grid(grid: Grid, columns: Columns) -> Iterator[tuple[int, Record]]:
     names = _names(grid.source, grid.line, grid.header, columns)
-    for line, cells in data_rows(grid):
-        if len(cells) > len(names):
+    needs_id = columns.keyed and not columns.quoted
+    id_at = names.index(columns.require_id(names)) if needs_id else None
+    for line, cells in data_rows(grid, id_at):
+        if not grid.delimiter:
+            cells = [*map(str, cells)]  # JSON takes no subclass
+            while len(names) < len(cells):
+                names.append(unused(f"column_{len(names) + 1}", names))
+        elif len(cells) > len(names):
             raise grid.source.error(too_wide(cells, names), line)
         cells += [""] * (len(names) - len(cells))
         record = columns.rename(dict(zip(names, cells, strict=True)))
@@ -32,7 +38,7 @@ def read_parquet(source: Source, columns: Columns) -> Iterator[tuple[int, Record
         if any(value not in (None, "") for value in values):
             record = columns.rename(dict(zip(names, values, strict=True)))
             if isinstance(record.get("id"), float | Decimal):
-                record["id"] = text_of(record["id"])
+                record["id"] = str(text_of(record["id"]))
             yield number, {key: value for key, value in record.items() if value is not None}
 
 

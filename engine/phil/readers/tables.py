@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from phil.documents import MAX_DOCUMENT_BYTES
@@ -14,10 +14,13 @@ from phil.readers.source import Source
 DELIMITERS = ",\t;|"
 
 HEAD_ROWS = 50  # how far down the header may be
+_TITLE_ROWS = 4  # how many may be above it, if one of them is as wide as it is
+_FORCED_TEXT = re.compile(r'="([^"]*)"')  # how exports stop Excel from dropping leading zeros
 _DECLARED_DELIMITER = re.compile(r'"?sep=([^"\n])"?\W*?\n', re.IGNORECASE)  # Excel's first line
 
 Cells = tuple[int, list[str]]  # after the number of their first line
-HeaderTest = Callable[[list[str]], object]  # true of cells that are surely a header
+# 0 for cells that are no header, 1 if they may be data all the same (Idaho is "ID"), else more.
+HeaderTest = Callable[[list[str]], int]
 
 
 class Layout(NamedTuple):
@@ -31,6 +34,7 @@ class Header(NamedTuple):
     width: int
     is_regular: bool  # there are rows below it, all of its width
     line: int
+    wide_title: int = 0  # the line of a row above it that is no narrower
 
 
 def find_layout(source: Source, is_header: HeaderTest) -> Layout:
@@ -53,7 +57,7 @@ def read_rows(source: Source, layout: Layout) -> Iterator[Cells]:
     try:
         for cells in reader:
             if trimmed(cells):
-                yield line, cells
+                yield line, unforced(cells)
             line = layout.first_line + reader.line_num
     except csv.Error as error:
         cause = f"a quoted cell does not end properly ({error})"
@@ -63,7 +67,7 @@ def read_rows(source: Source, layout: Layout) -> Iterator[Cells]:
 
 def is_table(head: str, columns: Columns) -> bool:
     """Tell the start of a table from the start of prose."""
-    header, layout = find_header(head, columns.is_header)
+    header, layout = find_header(head, columns.header_signs)
     # Lines of prose may have a comma each too, but with a space after it.
     return header.width > 1 and (header.has_id or (header.is_regular and not layout.spaced))
 
@@ -78,25 +82,50 @@ def find_header(head: str, is_header: HeaderTest) -> tuple[Header, Layout]:
 
 def header_among(rows: Iterable[Cells], is_header: HeaderTest) -> Header:
     """Find the header in a table's first rows."""
-    header, header_cells = Header(False, 0, False, 1), 0
+    header, header_cells, header_signs = Header(False, 0, False, 1), 0, 0
     cells_below: list[int] = []
-    for line, cells in islice(rows, HEAD_ROWS):
+    filled = [row for row in islice(rows, HEAD_ROWS) if any(map(str.strip, row[1]))]
+    for at, (line, cells) in enumerate(filled):
         width = sum(bool(cell.strip()) for cell in cells)
         width += width > 1 and not cells[0]  # pandas and R leave the index column unnamed
-        # Titles are narrower than the header; a row that is no wider than one above it is data.
-        if width > header.width and not header.has_id:
-            header = Header(bool(is_header(cells)), width, False, line)
-            header_cells, cells_below = len(cells), []
-        elif width:
+        # Most titles are narrower than the header, so any other row needs more signs of being it.
+        is_wider = width > header.width
+        is_near = not header.has_id and at <= _TITLE_ROWS and width >= min(header.width, 2)
+        signs = is_header(trimmed([*cells])) if is_wider or is_near else 0
+        if is_wider:
+            is_better = not header.has_id or signs > header_signs
+        else:
+            rivals = (is_header(other) >= signs for _, other in filled if other != cells)
+            is_better = (signs > 1 or (signs > 0 and _starts_block(filled, at))) and not any(rivals)
+        if is_better:
+            header = Header(signs > 0, width, False, line, 0 if is_wider else header.line)
+            header_cells, header_signs, cells_below = len(cells), signs, []
+        else:
             cells_below.append(len(cells))
     whole_rows = cells_below[:-1] or cells_below  # the head may end inside the last
     return header._replace(is_regular=header.width > 1 and set(whole_rows) == {header_cells})
+
+
+def is_gap_between(above: Cells, below: Cells) -> bool:
+    return below[0] > above[0] + 1 + sum(cell.count("\n") for cell in above[1])
+
+
+def unforced(cells: list[str]) -> list[str]:
+    """Read ="007" as 007, as a spreadsheet would."""
+    if "=" not in "".join(cells):
+        return cells
+    return [text[1] if (text := _FORCED_TEXT.fullmatch(cell)) else cell for cell in cells]
 
 
 def trimmed(cells: list[str]) -> list[str]:
     while cells and not cells[-1].strip():
         cells.pop()
     return cells
+
+
+def _starts_block(rows: list[Cells], at: int) -> bool:
+    gaps = [is_gap_between(*pair) for pair in pairwise(rows[at - 1 : at + 2])]
+    return gaps == [True, False]
 
 
 def _header_with(delimiter: str, head: str, is_header: HeaderTest) -> tuple[Header, Layout]:

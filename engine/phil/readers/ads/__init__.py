@@ -19,8 +19,9 @@ from phil.readers.ads.words import name_of
 from phil.readers.ads.xml_feeds import read_items
 from phil.readers.columns import Columns
 from phil.readers.decoding import check_encoding
+from phil.readers.footers import without_footer
 from phil.readers.formats import check_kind
-from phil.readers.grids import BINARY_SUFFIXES, without_totals
+from phil.readers.grids import BINARY_SUFFIXES
 from phil.readers.json_files import JSON_START, read_json
 from phil.readers.source import AnyPath, Source
 from phil.repeats import Repeats
@@ -70,7 +71,8 @@ def _read_sheet(
     sheet: Sheet, advertiser: str | None, bulk_files: list[list[Row]]
 ) -> Iterable[Entry | Skipped]:
     if (form := format_of(sheet)) in ("flat", "feed"):  # the others know their own totals
-        sheet.body = without_totals(sheet.source, sheet.body)
+        keys = list(sheet.headers)
+        sheet.body = without_footer(sheet.source, sheet.body, len(keys), keys.index("id"))
     match form:
         case "flat":
             return read_flat(sheet.rows(), advertiser)

@@ -19,7 +19,7 @@ from phil.readers.ads.words import status_of, text_of
 T = TypeVar("T")
 
 _SAMPLE_ROWS = 5_000  # how far a file is searched for its way of writing amounts and dates
-_AMOUNT_KEY = re.compile(r"(?:bid|budget|cpc)$")
+AMOUNT_KEY = re.compile(r"(?:bid|budget|cpc)$")
 
 
 class Notation(NamedTuple):
@@ -49,6 +49,7 @@ class Row:
     cells: dict[str, Any]  # by `key_of` the header; a blank is left out, and None erases
     headers: dict[str, str]  # as the file spells them
     notation: Notation = _UNKNOWN
+    doubts_point: bool = False  # whether "1.500" may be 1500, if the notation does not say
 
     @property
     def where(self) -> Where:
@@ -99,7 +100,7 @@ class Row:
         return self.read(self.micros_of, *keys)
 
     def micros_of(self, cell: object) -> int:
-        return micros_of(cell, self.notation.decimal_mark)
+        return micros_of(cell, self.notation.decimal_mark, self.doubts_point)
 
     def date(self, *keys: str) -> str | UnsetType | None:
         return self.read(lambda cell: date_of(cell, self.notation.day_first), *keys)
@@ -128,7 +129,7 @@ def settled(rows: Iterable[Row], day_first: bool | None = None) -> Iterator[Row]
         found = (row.cells.get(key) for key in keys for row in sample)
         return {cell for cell in found if isinstance(cell, str)}
 
-    mark = agreed(map(amount_readings, cells(list(filter(_AMOUNT_KEY.search, keys)))))
+    mark = agreed(map(amount_readings, cells(list(filter(AMOUNT_KEY.search, keys)))))
     order = agreed(map(date_readings, cells([key for key in keys if key.endswith("date")])))
     notation = Notation(mark, day_first if order is None else order)
     for row in chain(sample, rows):

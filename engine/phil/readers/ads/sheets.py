@@ -1,16 +1,18 @@
 """Turns a table or records into rows."""
 
+import logging
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import chain
 from typing import Any
 
-from phil.readers.ads.rows import Row
+from phil.readers.ads.rows import AMOUNT_KEY, Row
 from phil.readers.ads.words import key_of
+from phil.readers.cells import Fraction
 from phil.readers.grids import BINARY_SUFFIXES, Grid, body_rows, read_grids
 from phil.readers.source import Source
-from phil.readers.tables import Cells, Layout, find_layout, too_wide, trimmed
+from phil.readers.tables import Cells, Layout, find_layout, too_wide, trimmed, unforced
 
 _TELLING = frozenset(
     ("type", "status", "campaign", "campaignname", "campaignstatus", "adgroup", "keyword", "budget")
@@ -19,12 +21,14 @@ _PRODUCT = frozenset(("link", "price", "availability"))
 # A cell counts as quoted only if its quotes are as a spreadsheet would write them.
 _TABBED_CELL = re.compile(r'(?:"((?:[^"\t]|"")*+)"(?=[\t\n])|([^\t\n]*))([\t\n])')
 
+_log = logging.getLogger("phil")
+
 
 class Sheet:
     """A table whose header has been read."""
 
     def __init__(self, grid: Grid) -> None:
-        self.source, self.line, self.header, _ = grid
+        self.source, self.line, self.header, _, self._delimiter = grid
         self.body = body_rows(grid)
         names = (cell.strip() or f"column_{at}" for at, cell in enumerate(self.header, 1))
         self.headers = keyed(tuple(names))
@@ -41,13 +45,20 @@ class Sheet:
 
     def row(self, line: int, cells: list[str], blanks: Collection[str], eraser: str | None) -> Row:
         if len(cells) > len(self.headers):
-            raise self.source.error(too_wide(cells, list(self.headers)), line)
-        filled = {
-            key: None if text == eraser else cell if key == "id" else text
+            if self._delimiter:
+                raise self.source.error(too_wide(cells, list(self.headers)), line)
+            _log.warning("%s: a note beside the table was passed over", self.source.place.at(line))
+        filled: dict[str, Any] = {
+            key: None if text == eraser else str(cell) if key == "id" else text
             for key, cell in zip(self.headers, cells, strict=False)
             if cell and (text := cell.strip()) and text not in blanks
         }
-        return Row(self.source.name, line, filled, self.headers)
+        for key, cell in () if self._delimiter else zip(self.headers, cells, strict=False):
+            if isinstance(cell, Fraction) and AMOUNT_KEY.search(key):
+                filled[key] = float(cell)
+        # Those who write a decimal comma do not put commas between cells.
+        doubts_point = self._delimiter != ","
+        return Row(self.source.name, line, filled, self.headers, doubts_point=doubts_point)
 
 
 def read_sheets(source: Source) -> list[Sheet]:
@@ -56,7 +67,7 @@ def read_sheets(source: Source) -> list[Sheet]:
         header = source.head().split("\n", layout.first_line)[layout.first_line - 1]
         if layout.delimiter == "\t" and _PRODUCT & set(map(_key, header.split("\t"))):
             rows = _bare_rows(source, layout)
-            return [Sheet(Grid(source, *next(rows), rows))]
+            return [Sheet(Grid(source, *next(rows), rows, layout.delimiter))]
     return [*map(Sheet, read_grids(source, _is_header))]
 
 
@@ -88,9 +99,11 @@ def _key(name: object) -> str:
     return key_of(str(name).removeprefix("g:"))
 
 
-def _is_header(cells: list[str]) -> bool:
+def _is_header(cells: list[str]) -> int:
     keys = set(map(_key, cells))
-    return "id" in keys or len(keys & _TELLING) > 1
+    if "id" in keys:
+        return 1 + bool(keys & {"title", "text", *_TELLING, *_PRODUCT})
+    return len(keys & _TELLING) > 1
 
 
 def _bare_rows(source: Source, layout: Layout) -> Iterator[Cells]:
@@ -104,5 +117,5 @@ def _bare_rows(source: Source, layout: Layout) -> Iterator[Cells]:
         line += cell[0].count("\n")
         if end == "\n":
             if trimmed(cells):
-                yield first, cells
+                yield first, unforced(cells)
             first, cells = line, []

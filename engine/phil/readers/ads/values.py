@@ -20,13 +20,19 @@ _GROUPED = r"(\d*|[1-9]\d{{0,2}}(?:[{0} '’]\d{{2,3}})*[{0} '’]\d{{3}})(?:[{1
 _AMOUNTS = {".": re.compile(_GROUPED.format(",", ".")), ",": re.compile(_GROUPED.format(".", ","))}
 
 
-def micros_of(value: object, decimal_mark: str | None = None) -> int:
-    """Return an amount of currency units in micros. The mark settles amounts such as "1,500"."""
+def micros_of(value: object, decimal_mark: str | None = None, doubts_point: bool = False) -> int:
+    """Return an amount of currency units in micros. The mark settles amounts such as "1,500".
+
+    Without one, "1.500" is one and a half, unless the point too is in doubt.
+    """
     if isinstance(value, str):
         readings = amount_readings(value)
-        if len(set(readings.values())) > 1 and not decimal_mark and "," in value:
-            either = " or ".join(f"{reading.normalize():f}" for reading in readings.values())
-            raise InputError(f"{value!r:.60} could be {either}; write it as one of those")
+        if len(set(readings.values())) > 1 and not decimal_mark and (doubts_point or "," in value):
+            small, large = (f"{each.normalize():f}" for each in sorted(readings.values()))
+            plain = (
+                f"{small}0" if len(small.partition(".")[2]) == 3 else small
+            )  # not in doubt again
+            raise InputError(f"{value!r:.60} could be {large} or {small}; write {large} or {plain}")
         amount = readings.get(decimal_mark or ".", next(iter(readings.values()), None))
     elif isinstance(value, Real | Decimal) and not isinstance(value, bool):
         amount = Decimal(value) if isinstance(value, int | Decimal) else Decimal(str(float(value)))
