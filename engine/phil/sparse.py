@@ -3,7 +3,7 @@
 import numpy as np
 
 from phil.arrays import Floats, Ints, Rows, rows_from
-from phil.kernels import float32, guarded, helper, kernel, uint64
+from phil.kernels import float32, guarded, guarded_helper, helper, kernel, uint64
 
 _SPARE_AXES, _ITERATIONS = 10, 6
 
@@ -30,6 +30,14 @@ def product(rows: Rows, matrix: Floats) -> Floats:
 @guarded
 def _product(starts: Ints, columns: Ints, values: Floats, matrix: Floats) -> Floats:
     result = np.zeros((len(starts) - 1, matrix.shape[1]), np.float32)
+    _add_products(starts, columns, values, matrix, result)
+    return result
+
+
+@guarded_helper
+def _add_products(
+    starts: Ints, columns: Ints, values: Floats, matrix: Floats, result: Floats
+) -> None:
     for row in range(len(result)):
         stop = starts[row + 1]
         for entry in range(starts[row], stop, 4):  # four at once, so that their reads overlap
@@ -41,7 +49,6 @@ def _product(starts: Ints, columns: Ints, values: Floats, matrix: Floats) -> Flo
                 values[c] * float32(entry + 2 < stop), matrix[columns[c]],
                 values[d] * float32(entry + 3 < stop), matrix[columns[d]],
             )  # fmt: skip
-    return result
 
 
 @helper

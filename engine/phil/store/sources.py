@@ -43,10 +43,12 @@ class Sources:
         for key, row in stored.items():
             if (path := given[key].source) is not None:
                 self._restated[row.number] = path
-        for number, document in enumerate(added, first):
+        for number, document in enumerate(added if stored else (), first):
             if document.source is None and document.id in stored:
                 self._heirs[number] = stored[document.id].number
-        self._new += _joined((n, n, each.source) for n, each in enumerate(added, first))
+        self._new += _joined(
+            (n, n, each.source) for n, each in enumerate(added, first) if each.source
+        )
 
     def save(self, removed: Iterable[int]) -> None:
         changes = self._restated | dict.fromkeys(removed, "")
