@@ -1,3 +1,4 @@
+import os
 from contextlib import closing
 
 import pytest
@@ -11,6 +12,12 @@ NO_SERVER = "to test on Postgres, run .ci/run or set PHIL_TEST_POSTGRES to a ser
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    # Two processes that compile one kernel at once can mix up the files of Numba's cache.
+    if worker := os.environ.get("PYTEST_XDIST_WORKER"):
+        os.environ["NUMBA_CACHE_DIR"] = str(config.rootpath / ".pytest_cache" / f"numba-{worker}")
 
 
 @pytest.fixture

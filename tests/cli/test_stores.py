@@ -8,7 +8,8 @@ def test_a_backup_moves_a_store_to_postgres(phil, postgres):
     assert phil("backup", "copy.db").stdout == "Backed up 1 collection, 1 document.\n"
     phil("restore", "copy.db", "--db", postgres)
     assert "--overwrite" in phil("restore", "copy.db", "--db", postgres, status=1).stderr
-    done = phil("restore", "copy.db", "--force", "--json", "--collection", "any", PHIL_DB=postgres)
+    phil("restore", "copy.db", "--force", "--collection", "one", PHIL_DB=postgres, status=2)
+    done = phil("restore", "copy.db", "--force", "--json", PHIL_DB=postgres)
     assert values(done)[0]["documents"] == 1
 
 

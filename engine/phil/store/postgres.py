@@ -63,7 +63,7 @@ class PostgresSchema:
         def failure(context: ExceptionContext) -> StoreError:
             error = context.original_exception
             if context.connection is None:
-                advice = "check the address, and that the server runs and has that database"
+                advice = "check the address, and that the server is running and has that database"
                 return UnreachableError(f"cannot use {name}: {cause_of(error)}; {advice}")
             return _failure(name, error, context.is_disconnect)
 

@@ -134,7 +134,7 @@ def _set_aside_if_damaged(database: Database, file: SqliteFile) -> None:
     except DamagedError:
         if not is_ours:
             raise StoreError(
-                f"{file.name} is damaged or is not a store, so it was left alone; "
+                f"{file.name} is damaged or not a database, so it was left alone; "
                 "move it aside, and restore again"
             ) from None
     database.close()
