@@ -105,13 +105,13 @@ def test_two_examples_train(collection, model, texts):
 
 def test_labels_are_one_class_however_they_were_typed(collection):
     given = ["Big Cats", "Big Cats", " big  cats", ["BIG CATS"], 7, 7.0, "7", np.int64(7), True]
-    given += ["café", "cafe\u0301"]
+    given += ["café", "cafe\u0301", "Ｃafé."]
     examples = [{"Text": made_word(at), " LABEL": label} for at, label in enumerate(given)]
     report = collection.classify.train(examples, label_field="label")
     assert [(c.label, c.examples) for c in report.classes] == [
         (7, 4),
         ("Big Cats", 4),
-        ("café", 2),
+        ("café", 3),
         (True, 1),
     ]
 

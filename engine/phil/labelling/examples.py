@@ -80,8 +80,9 @@ def _label(value: Any, field: str) -> Label:
 
 
 def _classes_of(given: list[Label], field: str) -> tuple[Ints, list[Label]]:
-    """Labels that differ only in letter case or spaces are one class, in its commonest spelling."""
-    folded = [" ".join(str(label).split()).casefold() for label in given]
+    """Labels that were only typed differently are one class, in its commonest spelling."""
+    typed = (" ".join(normalize("NFKC", str(label)).split()) for label in given)
+    folded = [label.casefold().removesuffix(".") for label in typed]
     sizes, spelling = Counter(folded), dict[str, Label]()
     for (key, label), _ in Counter(zip(folded, given, strict=True)).most_common():
         spelling.setdefault(key, label)
