@@ -1,13 +1,13 @@
 """Which of a record's fields a classifier reads."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
 from phil.documents import searched, to_id
 from phil.errors import InputError
-from phil.readers.columns import WORDINGS, find, listed
+from phil.readers.columns import WORDINGS, find, find_first, listed
 
 Record = Mapping[str, Any]
 
@@ -34,7 +34,11 @@ def fields_like(
         return (*trained, *text_fields_of(records, label_field))
     if any(name.casefold() != "title" for name in missing):
         return (*trained, *_prose_fields(records, label_field))
-    text = None if are_named else _wording_among([n for n in names if not find(n, [label_field])])
+    text = (
+        None
+        if are_named
+        else find_first(WORDINGS, [n for n in names if not find(n, [label_field])])
+    )
     return (*trained, text) if text else tuple(trained)
 
 
@@ -72,7 +76,7 @@ def _plan(names: tuple[str, ...], keys: tuple[Any, ...]) -> tuple[str | None, li
     """Where a record has none of the fields, its title and its text or query stand in."""
     found = [_found(name, keys) for name in names]
     if not any(found):
-        found = [_found("title", keys), _wording_among(_strings(keys))]
+        found = [_found("title", keys), find_first(WORDINGS, _strings(keys))]
     present = list(dict.fromkeys(filter(None, found)))
     title = find("title", present)
     return title, [key for key in present if key != title]
@@ -85,10 +89,6 @@ def _found(name: str, keys: tuple[Any, ...]) -> str | None:
 
 def _strings(keys: tuple[Any, ...]) -> list[str]:
     return [key for key in keys if isinstance(key, str)]
-
-
-def _wording_among(names: Collection[str]) -> str | None:
-    return next(filter(None, (find(name, names) for name in WORDINGS)), None)
 
 
 def _names_in(records: Sequence[Record]) -> list[str]:
@@ -105,7 +105,7 @@ def _prose_fields(records: Sequence[Record], label_field: str) -> tuple[str, ...
         for name in _names_in(records)
         if not find(name, (label_field, *_IDS)) and (found := _worded(records, name))
     }
-    title, text = find("title", values), _wording_among(values)
+    title, text = find("title", values), find_first(WORDINGS, values)
     varied = [name for name, found in values.items() if 2 * len(set(found)) > len(records)]
     others = [text] if text else varied or list(values) * (len(values) == 1)
     return tuple(dict.fromkeys(filter(None, (title, *others))))

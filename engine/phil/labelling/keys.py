@@ -59,7 +59,7 @@ class Keyed(NamedTuple):
 
     @classmethod
     def of(cls, analyzer: Analyzer, tokens: Tokens, known: Spellings | None = None) -> "Keyed":
-        if known is None or not len(known.words):
+        if known is None:
             return cls(tokens, *_keys_of(analyzer, tokens.spellings()))
         starts = word_starts(tokens.lexicon)
         places = known.table.places(_hashes(tokens.lexicon, starts))

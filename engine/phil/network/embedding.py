@@ -14,10 +14,8 @@ _SATURATION = 1.6  # of a terminal's count, as in BM25
 WIDTH = 32  # the strongest concepts kept; ranking is no better with more
 _SOFTNESS = 0.35  # chosen on the retrieval sets, where 0.25 to 0.55 differ little
 _CROWDING = 0.5  # weakens concepts that are in every vector, which would blur FAISS's lists
-_STEPS, _STEP_BITS = (
-    64,
-    20,
-)  # a positive float's bits rise with it, by 2**20 for an eighth of an octave
+# A positive float's bits rise with it, by 2**20 for an eighth of an octave.
+_STEPS, _STEP_BITS = 64, 20
 
 
 def loadings_of(

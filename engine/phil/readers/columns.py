@@ -29,7 +29,7 @@ class Columns(NamedTuple):
 
     def find_id(self, names: Collection[str]) -> str | None:
         wanted = [self.id] if self.id else ["id", "_id"] + [*WORDINGS] * (not self.keyed)
-        return next(filter(None, (find(name, names) for name in wanted)), None)
+        return find_first(wanted, names)
 
     def is_header(self, names: Collection[str]) -> bool:
         texts = self.texts or ("text",) if self.quoted else ()
@@ -82,6 +82,10 @@ def find(wanted: str, names: Collection[str]) -> str | None:
         return wanted
     folded = wanted.strip().casefold()
     return next((name for name in names if name.strip().casefold() == folded), None)
+
+
+def find_first(wanted: Iterable[str], names: Collection[str]) -> str | None:
+    return next(filter(None, (find(name, names) for name in wanted)), None)
 
 
 def unused(name: str, taken: Collection[str]) -> str:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from phil.documents import checked, to_id
 from phil.errors import InputError
-from phil.readers.columns import Columns, Record, find, listed
+from phil.readers.columns import Columns, Record, find_first, listed
 from phil.readers.formats import check_kind
 from phil.readers.json_files import (
     JSON_START,
@@ -64,7 +64,7 @@ def _lines(source: Source) -> Iterator[tuple[Source, int, Any]]:
         records = list(read_json(source, Columns(keyed=False)))
         share_lines = len({line for line, _ in records}) < len(records)
         for position, (number, record) in enumerate(records, 1):
-            is_numbered = share_lines and not _key(IDS, record)
+            is_numbered = share_lines and not find_first(IDS, record)
             yield source, number, {**record, "id": position} if is_numbered else record
         return
     for number, line in filled(source.lines()):
@@ -87,22 +87,20 @@ def _is_json_query(line: str, in_json_file: bool) -> bool:
     if in_json_file:
         return line.lstrip().startswith(("{", "[", "//", "```"))  # the last two are no queries
     # Among plain queries, code that only looks like JSON is something to search for.
-    return line.lstrip().startswith("{") and bool(_key(("text", "query"), as_object(line) or {}))
-
-
-def _key(wanted: tuple[str, ...], record: Record) -> str | None:
-    return next(filter(None, (find(name, record) for name in wanted)), None)
+    return line.lstrip().startswith("{") and bool(
+        find_first(("text", "query"), as_object(line) or {})
+    )
 
 
 def _to_query(record: Any, line: int) -> Query:
     if not isinstance(record, dict):
         raise InputError('it is not a JSON object; write one {"id": …, "text": …} a line')
-    text = record[key] if (key := _key(TEXTS, record)) else None
+    text = record[key] if (key := find_first(TEXTS, record)) else None
     if not isinstance(text, str):
         raise InputError(
             f'it has no "text" or "query" string (its keys: {listed(record)}); add one'
         )
-    key = _key(IDS, record)
+    key = find_first(IDS, record)
     return Query(to_id(record[key] if key else line), text)
 
 

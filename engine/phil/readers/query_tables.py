@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import chain
 
-from phil.readers.columns import WORDINGS, Columns, Record, find, listed
+from phil.readers.columns import WORDINGS, Columns, Record, find_first, listed
 from phil.readers.grids import BINARY_SUFFIXES, SUFFIXES, Grid, data_rows, read_grids
 from phil.readers.source import Source
 from phil.readers.table_records import read_grid
@@ -40,7 +40,8 @@ def _is_header(cells: list[str]) -> int:
 
 
 def _first(wanted: tuple[str, ...], names: Collection[str]) -> str | None:
-    return next((found.strip() for name in wanted if (found := find(name, names))), None)
+    found = find_first(wanted, names)
+    return found and found.strip()
 
 
 def _rows(grid: Grid) -> Rows:

@@ -5,7 +5,7 @@ from os import PathLike
 from os.path import isdir
 
 from phil.documents import from_body
-from phil.readers.columns import Columns, Record, find, listed
+from phil.readers.columns import Columns, Record, find, find_first, listed
 from phil.readers.formats import holds_records, read_parts
 from phil.readers.paths import read_documents
 from phil.readers.queries import queries_of
@@ -46,7 +46,7 @@ def read_records(
 
 
 def _id_of(record: Record) -> str:
-    key = find("id", record) or find("_id", record)
+    key = find_first(("id", "_id"), record)
     return "" if key is None or record[key] is None else str(record[key]).strip()
 
 

@@ -6,7 +6,7 @@ from os import PathLike
 from os.path import isdir
 
 from phil.documents import Text
-from phil.readers.columns import WORDINGS, Columns, Record, find, listed
+from phil.readers.columns import WORDINGS, Columns, Record, find_first, listed
 from phil.readers.formats import is_plain_text, read_parts
 from phil.readers.paths import read_documents
 from phil.readers.queries import queries_of
@@ -37,7 +37,7 @@ def _wordings(source: Source, records: Iterable[Record]) -> Iterator[Record]:
     """Leave out the times and users of a log, where it is clear which column is the text."""
     has_warned = False
     for record in records:
-        if key := next(filter(None, (find(name, record) for name in WORDINGS)), None):
+        if key := find_first(WORDINGS, record):
             record = {"title": record.get("title"), "text": record[key]}
         elif len(record) > 1 and not has_warned:
             has_warned = True

@@ -1,7 +1,7 @@
 """Copies a whole store's rows between databases of either kind."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any
 
@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from sqlalchemy import Connection, Table
 
 from phil.errors import StoreError
+from phil.kernels import in_batches
 from phil.store import schema
 from phil.store.audits import missing_tables
 from phil.store.database import insert_rows, is_postgres
@@ -19,7 +20,6 @@ from phil.store.migrating import migrate, version_of
 from phil.store.sqlite import PAGE_SIZE, engine_for
 from phil_migrations import HEAD, VERSION_TABLE
 
-_BATCH_BYTES = 2**20
 _VALUE_BYTES = 32  # about what Python needs for a value, besides its text
 _PAGES_AT_ONCE = 1000
 
@@ -84,7 +84,7 @@ def copy_rows(
         target.execute(sa.delete(table))
     for table in tables:
         with closing(_rows(source, table)) as rows:
-            for batch in _batches(rows):
+            for batch in in_batches(rows, _size_of):
                 insert_rows(target, table, batch)
                 on_rows(len(batch))
 
@@ -141,12 +141,5 @@ def _rows(source: Connection, table: Table) -> Any:
     return source.execute(query)
 
 
-def _batches(rows: Iterable[Sequence[Any]]) -> Iterator[list[Sequence[Any]]]:
-    batch, size = [], 0
-    for row in rows:
-        batch.append(row)
-        size += _VALUE_BYTES * len(row) + sum(len(v) for v in row if isinstance(v, str | bytes))
-        if size >= _BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    yield batch
+def _size_of(row: Sequence[Any]) -> int:
+    return _VALUE_BYTES * len(row) + sum(len(v) for v in row if isinstance(v, str | bytes))

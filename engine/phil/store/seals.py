@@ -20,22 +20,21 @@ def seal(connection: Connection) -> None:
 
 
 def damage_in(file: SqliteFile, connection: Connection) -> str | None:
-    def pragma(name: str) -> object:
-        return connection.exec_driver_sql(f"PRAGMA {name}").scalar()
-
-    if file.path.stat().st_size % int(str(pragma("page_size"))):
+    if file.path.stat().st_size % int(str(_pragma(connection, "page_size"))):
         return "it is cut short"
-    if pragma("integrity_check(1)") != "ok":
+    if _pragma(connection, "integrity_check(1)") != "ok":
         return "it fails SQLite's integrity check"
     return "its rows have changed since it was made" if is_seal_broken(connection) else None
 
 
 def is_seal_broken(connection: Connection) -> bool:
-    if is_postgres(connection):
+    if is_postgres(connection) or _pragma(connection, "application_id") != _MARK:
         return False
-    names = "application_id", "user_version"
-    mark, checksum = (connection.exec_driver_sql(f"PRAGMA {name}").scalar() for name in names)
-    return bool(mark == _MARK and checksum != _checksum(connection))
+    return _pragma(connection, "user_version") != _checksum(connection)
+
+
+def _pragma(connection: Connection, name: str) -> object:
+    return connection.exec_driver_sql(f"PRAGMA {name}").scalar()
 
 
 def _checksum(connection: Connection) -> int:

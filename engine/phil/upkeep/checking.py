@@ -1,6 +1,6 @@
 """Looks for damage in a whole store. It reads one state of it, and changes nothing."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from msgspec import DecodeError, Struct, to_builtins
 from sqlalchemy import Connection
@@ -51,10 +51,6 @@ class Findings(Struct):
         return {"ok": self.ok, **to_builtins(self)}
 
 
-# Each yields what is wrong with one collection's rows.
-_ROW_CHECKS: list[Callable[[Ledger], Iterator[str]]] = [audits.broken_rules, damaged_ads]
-
-
 def check(keeper: Keeper) -> Findings:
     found, reading = Findings(), keeper.database.reading()  # which refuses what is no store
     try:
@@ -86,7 +82,7 @@ def _check_collection(keeper: Keeper, name: str, ledger: Ledger, found: Findings
     except InputError:
         found.problems.append(Problem(name, f"{ledger.language!r} is no language", _RESTORE))
         return
-    causes = [(cause, _RESTORE) for find in _ROW_CHECKS for cause in find(ledger)]
+    causes = [(cause, _RESTORE) for cause in (*audits.broken_rules(ledger), *damaged_ads(ledger))]
     causes += [(cause, _REINDEX) for cause in _damaged_documents(keeper, ledger, found)]
     has_sound_rows = not causes
     causes += [(cause, _RETRAIN) for cause in damaged_classifiers(ledger)]

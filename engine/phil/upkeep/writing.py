@@ -27,11 +27,11 @@ from phil.upkeep.state import Deriver, Numbered, State
 class Write:
     def __init__(self, deriver: Deriver, state: State) -> None:
         self.added = self.replaced = self.unchanged = 0
-        self._deriver, self._ledger, self._before = deriver, deriver.ledger, state
+        self._deriver, self.ledger, self._before = deriver, deriver.ledger, state
         self._revision = new_revision(state.revision.number + 1)
         self._state = replace(state, revision=self._revision)
         self._removed: list[int] = []
-        self.ledger, self._sources = deriver.ledger, Sources(deriver.ledger)
+        self._sources = Sources(deriver.ledger)
         self._originals = Originals(deriver.ledger)
 
     def put(self, batches: Iterable[list[Document]]) -> None:
@@ -43,7 +43,7 @@ class Write:
 
     def delete(self, ids: Sequence[str]) -> set[str]:
         """Delete documents, and return the ids that were found."""
-        stored = self._ledger.find(ids)
+        stored = self.ledger.find(ids)
         self._remove([row.number for row in stored.values()])
         return set(stored)
 
@@ -52,30 +52,30 @@ class Write:
     ) -> None:
         documents = learned_at.snapshot.documents
         learned = Learned(self._revision.number, learned_at.last_number, documents, recipe.concepts)
-        save_lessons(self._ledger, recipe.lessons)
-        save_network(self._ledger, learned, vocabulary, network)
+        save_lessons(self.ledger, recipe.lessons)
+        save_network(self.ledger, learned, vocabulary, network)
         arrays = Model.of(self._deriver.analyzer, vocabulary, network).to_arrays()
         model = Model.from_arrays(self._deriver.folder.save(network_file(self._revision), arrays))
         self._state = replace(self._state, network=self._revision, model=model)
 
     def is_overtaken(self, learned_at: State, recipe: Recipe | None) -> bool:
         """Say whether the stored network knows later documents, or has another recipe than this."""
-        stored = last_learned(self._ledger)
+        stored = last_learned(self.ledger)
         if stored and stored.last_number > learned_at.last_number:
             return True
-        return recipe is not None and recipe != last_recipe(self._ledger)
+        return recipe is not None and recipe != last_recipe(self.ledger)
 
     def rebuild(self) -> None:
         """Make every file again from the rows, with no deleted document in it."""
         deriver, state = self._deriver, self._state
         parts, model = deriver.rebuild(1, state.last_number, self._revision), None
-        if network := network_revision(self._ledger):
+        if network := network_revision(self.ledger):
             arrays = deriver.folder.save(network_file(network), deriver.model_arrays())
             model = Model.from_arrays(arrays)
         self._state = replace(state, parts=parts, network=network, model=model)
 
     def drop_network(self) -> None:
-        forget_network(self._ledger)
+        forget_network(self.ledger)
         parts = {span: replace(part, vectors=None) for span, part in self._state.parts.items()}
         self._state = replace(self._state, parts=parts, network=None, model=None)
 
@@ -93,26 +93,26 @@ class Write:
             span: part.without([n for n in self._removed if span.first <= n <= span.last])
             for span, part in state.parts.items()
         }
-        self._ledger.record(self._revision, state.last_number)
+        self.ledger.record(self._revision, state.last_number)
         merged = merge(self._deriver, parts, self._revision)
         return self._deriver.with_vectors(replace(state, parts=merged))
 
     def _remove(self, numbers: Sequence[int]) -> None:
-        self._ledger.remove(numbers, self._revision)
+        self.ledger.remove(numbers, self._revision)
         self._originals.remove(numbers)
         self._removed += numbers
 
     def _store(self, batches: Iterable[list[Document]]) -> Iterator[Numbered]:
         """Write the rows of the new and changed documents, and yield those with their numbers."""
-        number, was_empty = self._ledger.next_number(), not self._before.parts
+        number, was_empty = self.ledger.next_number(), not self._before.parts
         seen: set[str] = set()
         for batch in batches:
             latest = {document.id: document for document in batch}
-            stored = self._ledger.find([*seen.intersection(latest)] if was_empty else [*latest])
+            stored = self.ledger.find([*seen.intersection(latest)] if was_empty else [*latest])
             same = self._originals.settle(latest, stored, number)
             self._remove([row.number for key, row in stored.items() if key not in same])
             changed = [document for key, document in latest.items() if key not in same]
-            self._ledger.add(number, changed)
+            self.ledger.add(number, changed)
             self._sources.note(latest, stored, changed, number)
             self._count(latest.keys() - seen, stored, same)
             seen.update(latest)
