@@ -1,5 +1,6 @@
 """What names a store, and that a password in the name is never shown."""
 
+import sys
 import traceback
 from pathlib import Path
 from urllib.parse import quote
@@ -82,3 +83,9 @@ def test_a_server_that_is_not_there_is_named_without_the_password(tmp_path):
     assert f"postgresql://me@/shop?host={tmp_path}" in str(caught.value)
     assert "hunter2" not in "".join(traceback.format_exception(caught.value))
     assert "hunter2" not in repr(vars(collection._keeper.database._backend))
+
+
+def test_a_missing_driver_is_named_with_the_command_that_installs_it(monkeypatch):
+    monkeypatch.setitem(sys.modules, "psycopg", None)
+    with pytest.raises(phil.StoreError, match=r'pip install "\.\[postgres\]"'):
+        phil.open("postgresql://me@/shop")

@@ -73,7 +73,8 @@ def _parsed(address: str) -> Settings:
     try:
         from psycopg import Error, conninfo
     except ImportError:
-        raise StoreError('Postgres needs an extra: pip install "philsearch[postgres]"') from None
+        advice = 'in Phil\'s folder, run: pip install ".[postgres]"'
+        raise StoreError(f"Postgres needs Phil's extra `postgres`; {advice}") from None
     try:
         settings = {key: str(value) for key, value in conninfo.conninfo_to_dict(address).items()}
     except (Error, UnicodeError):
