@@ -166,8 +166,10 @@ def info(db: Db = DEFAULT_DB, collection: Name = "default", as_json: Json = Fals
 
 def with_paths_resolved(store: "phil.Collection", ids: list[str]) -> list[str]:
     """Let a file that is one document be named as it was when it was indexed."""
-    pairs = zip(ids, map(os.path.realpath, ids), strict=True)
-    return [path if key not in store and path in store else key for key, path in pairs]
+    paths = [os.path.realpath(key) for key in ids]
+    held = store.known(ids + paths)
+    pairs = zip(ids, paths, strict=True)
+    return [path if key not in held and path in held else key for key, path in pairs]
 
 
 def _show_document(document: dict[str, object]) -> None:

@@ -356,9 +356,10 @@ class Collection:
         return next(iter(records), None) if is_one_id(ids) else records
 
     @retried
-    def __contains__(self, key: str) -> bool:
+    def known(self, ids: str | Iterable[str]) -> set[str]:
+        """Return those of some ids that a document has, even a damaged one."""
         with self._keeper.reading() as ledger:
-            return bool(ledger.find(as_ids(key)))
+            return set(ledger.find(as_ids(ids)))
 
     def delete(self, ids: str | Iterable[str]) -> Record:
         """Delete documents. Return how many were deleted, and the ids that were missing."""

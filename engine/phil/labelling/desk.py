@@ -2,7 +2,6 @@
 
 import builtins
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import nullcontext
 from typing import TypedDict, Unpack, overload
 
 from phil.documents import Document, Text
@@ -126,7 +125,7 @@ class Classifiers:
 
     def _snapshot(self, language: str | None) -> Snapshot | None:
         try:
-            with self._keeper.locked(language=language) if language else nullcontext():
+            with self._keeper.reading(language):
                 pass  # so that a wrong language is refused before the work
             return self._keeper.state().snapshot
         except NoStoreError:

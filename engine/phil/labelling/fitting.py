@@ -36,26 +36,26 @@ def fit(
 ) -> Fitted:
     starts, tested = counted.features.starts(), np.flatnonzero(folds != NEVER)
 
-    def run(fold: int) -> tuple[list[Scorer], Floats]:
+    def run(fold: int) -> tuple[Features, list[Scorer], Floats]:
         learned = np.flatnonzero(folds != fold)
         scored = np.flatnonzero(folds == fold) if fold != _ALL else learned[:_SEEN_SAMPLE]
-        blocks = counted.features_for(folds != fold).weigh(counted.counts)
+        features = counted.features_for(folds != fold)
+        blocks = features.weigh(counted.counts)
         seen, unseen = (Blocks(*(rows.take(some) for rows in blocks)) for some in (learned, scored))
         scorers = [member.fit(seen, starts, classes[learned], seed) for member in members]
         scores = np.array([of_classes(scorer.of_units(unseen, starts)) for scorer in scorers])
-        return scorers * (fold == _ALL), scores
+        return features, scorers * (fold == _ALL), scores
 
     runs = [*np.unique(folds[tested]).tolist(), _ALL]
     held_out = np.zeros((len(members), len(tested), classes.max() + 1), np.float32)
     progress("Training", 0, len(runs))
-    for fold, (scorers, scores) in zip(runs, in_parallel(run, runs), strict=True):  # noqa: B007
+    for fold, (features, scorers, scores) in zip(runs, in_parallel(run, runs), strict=True):  # noqa: B007
         if fold != _ALL:
             held_out[:, folds[tested] == fold] = scores
         progress("Training", 1, len(runs))
     spreads = spreads_of(held_out) if len(tested) else spreads_of(scores)
     guesses = np.full(len(classes), NEVER)
     guesses[tested] = _guesses(held_out, classes[tested], folds[tested], spreads)
-    features = counted.features_for(folds != _ALL)
     blend = fit_blend(held_out, classes[tested], spreads)
     return Fitted(features, *_merged(scorers, blend), guesses)
 

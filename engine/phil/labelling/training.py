@@ -44,10 +44,10 @@ def train(
     everything = join_tokens([labelled, unlabelled])
     shared = _usable_model(snapshot, records, label_field, len(classes))
     model = shared or model_from(analyzer, everything, None, seed, progress)
-    concepts = Concepts.of(model, Keyed.of(analyzer, everything), rng)
+    spellings = Spellings.of(keyed := Keyed.of(analyzer, labelled))
+    concepts = Concepts.of(model, Keyed.of(analyzer, everything, spellings), rng)
     units = len(examples.labels) * max(member.units for member in members)
-    keyed = Keyed.of(analyzer, labelled)
-    counted = Counted.of(keyed, Keyed.of(analyzer, unlabelled), concepts, units)
+    counted = Counted.of(keyed, Keyed.of(analyzer, unlabelled, spellings), concepts, units)
     fitted = fit(
         counted, classes, folds_of(classes, examples.firsts(), rng), members, seed, progress
     )
@@ -65,7 +65,7 @@ def train(
         shared is None,
         *results_of(examples.labels, classes, fitted.guesses),
     )
-    return Classifier(analyzer, report, Parameters(Spellings.of(keyed), *fitted[:4]))
+    return Classifier(analyzer, report, Parameters(spellings, *fitted[:4]))
 
 
 def _sample_of(snapshot: Snapshot) -> list[Record]:

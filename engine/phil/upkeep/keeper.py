@@ -44,9 +44,9 @@ class Keeper:
         return latest
 
     @contextmanager
-    def reading(self) -> Iterator[Ledger]:
+    def reading(self, language: str | None = None) -> Iterator[Ledger]:
         with self.database.reading() as connection:
-            yield self._existing(connection)
+            yield self._existing(connection, language)
         if self._may_hold_leftovers:
             with suppress(StoreError), self.database.between_writes() as idle:
                 if idle:
